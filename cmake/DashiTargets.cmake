@@ -1,0 +1,30 @@
+# What Dashi's own libraries and programs have in common.
+
+function(dashi_enable_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
+  if(DASHI_WARNINGS_AS_ERRORS AND dashi_backend_upper STREQUAL "CUDA")
+    target_compile_options(${target} PRIVATE "SHELL:--Werror all-warnings")
+  elseif(DASHI_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# dashi_add_library(core) makes dashi::core from the current folder, whose headers are <dashi/core/...>.
+function(dashi_add_library name)
+  add_library(dashi_${name})
+  add_library(dashi::${name} ALIAS dashi_${name})
+  set_target_properties(dashi_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/dashi)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/dashi/${name} SYMBOLIC)
+  target_include_directories(dashi_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+  dashi_enable_warnings(dashi_${name})
+endfunction()
+
+# dashi_add_program(NAME SOURCES ... LIBRARIES ...)
+function(dashi_add_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  dashi_enable_warnings(${name})
+endfunction()

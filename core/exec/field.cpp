@@ -1,0 +1,99 @@
+#include <sys/mman.h>
+
+#include <dashi/core/exec/field.hpp>
+#include <stdexcept>
+
+namespace dashi {
+namespace {
+
+constexpr Index line = 64 / sizeof(Real);
+/// Rows start on a cache line, or on a memory transaction of a GPU.
+constexpr Index alignment = on_gpu ? 32 / sizeof(Real) : line;
+
+/// Strides that are a multiple of a large power of two map all neighbours to the same few cache sets.
+Index odd_multiple_of_line(Index reals) { return (ceil_div(reals, line) | 1) * line; }
+
+struct Allocation {
+  /// Cells along each axis, ghosts included.
+  Index3 size;
+  /// Unused cells before the first ghost of the first row, so that its interior is aligned.
+  Index lead;
+  Kokkos::LayoutStride layout = Kokkos::LayoutStride();
+};
+
+Allocation plan_allocation(const Box& interior, int variables, Interleave interleave) {
+  const int lane_axis = interior.lane_axis;
+  Allocation plan{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (interior.lo[axis] < 0) throw std::invalid_argument("make_fields: the interior starts at a negative index");
+    plan.size[axis] = interior.hi[axis] + interior.lo[axis];
+  }
+  plan.lead = round_up(interior.lo[lane_axis], alignment) - interior.lo[lane_axis];
+
+  Index3 stride{1, 1, 1};
+  Index variable_stride = 0;
+  Index next = round_up(plan.size[lane_axis], alignment);
+  if (interleave == Interleave::by_row) {
+    variable_stride = odd_multiple_of_line(next);
+    next = variable_stride * variables;
+  }
+  for (int axis = lane_axis + 1; axis < 3; ++axis) {
+    stride[axis] = on_gpu ? next : odd_multiple_of_line(next);
+    next = stride[axis] * plan.size[axis];
+  }
+  if (interleave == Interleave::none) variable_stride = odd_multiple_of_line(next + plan.lead + pack_width);
+
+  // The allocated rows overlap their successors by the lead and by one pack; the View handed out leaves both off.
+  Index3 allocated = plan.size;
+  allocated[lane_axis] += plan.lead + pack_width;
+  plan.layout = Kokkos::LayoutStride(allocated[0], stride[0], allocated[1], stride[1], allocated[2], stride[2],
+                                     variables, variable_stride);
+  return plan;
+}
+
+/// Stencils touch many pages at once, and small pages then overflow the address translation cache.
+void ask_for_huge_pages([[maybe_unused]] Real* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  void* start = data;
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+/// Zeroes with the kernels' own tiling, so that each page lands beside the thread that will use it.
+void touch_first(const Exec& exec, const Fields& fields, const Box& cells) {
+  const int variables = fields.extent_int(3);
+  Kokkos::parallel_for(
+      "dashi::field::zero", pack_policy(exec, cells, {variables, 2}), KOKKOS_LAMBDA(Index p, Index j, Index k) {
+        const auto here = cursor_at(fields, pack_at(cells, p, j, k));
+        for (int variable = 0; variable < variables; ++variable) here.store(variable, Pack(Real(0)));
+      });
+}
+
+}  // namespace
+
+Fields make_fields(const Exec& exec, const std::string& label, const Box& interior, int variables,
+                   Interleave interleave) {
+  const Allocation plan = plan_allocation(interior, variables, interleave);
+  const Fields whole(Kokkos::view_alloc(exec, label, Kokkos::WithoutInitializing), plan.layout);
+  if (!on_gpu) ask_for_huge_pages(whole.data(), whole.span() * sizeof(Real));
+
+  const auto range = [&](int axis) {
+    const Index first = axis == interior.lane_axis ? plan.lead : 0;
+    return Kokkos::make_pair(first, first + plan.size[axis]);
+  };
+  const Fields fields = Kokkos::subview(whole, range(0), range(1), range(2), Kokkos::ALL);
+  if (!on_gpu) touch_first(exec, fields, {{0, 0, 0}, plan.size, interior.lane_axis});
+  // Padding too: idle lanes compute on it, and stray subnormal numbers would slow them.
+  Kokkos::deep_copy(exec, Kokkos::View<Real*, Memory>(whole.data(), whole.span()), Real(0));
+  return fields;
+}
+
+Index fields_bytes(const Box& interior, int variables, Interleave interleave) {
+  const Kokkos::LayoutStride layout = plan_allocation(interior, variables, interleave).layout;
+  std::size_t span = 1;
+  for (int dimension = 0; dimension < 4; ++dimension) span += (layout.dimension[dimension] - 1) * layout.stride[dimension];
+  return static_cast<Index>(span * sizeof(Real));
+}
+
+}  // namespace dashi

@@ -1,0 +1,89 @@
+// Fields are Kokkos Views. This file allocates them well, and loads and stores their packs.
+#pragma once
+
+#include <dashi/core/exec/policy.hpp>
+#include <string>
+
+namespace dashi {
+
+/// One variable, indexed (i, j, k) from its first ghost cell.
+using Field = Kokkos::View<Real***, Kokkos::LayoutStride, Memory>;
+/// Several variables on the same cells, indexed (i, j, k, variable).
+using Fields = Kokkos::View<Real****, Kokkos::LayoutStride, Memory>;
+using ConstFields = Fields::const_type;
+
+enum class Interleave : std::uint8_t {
+  /// Each variable is one block of memory.
+  none,
+  /// Row j of every variable, then row j + 1 of every variable. Fewer streams, for solvers with many variables.
+  by_row,
+};
+
+/// Zeroed fields on `interior`, with interior.lo ghost cells on both sides of each axis.
+/// Interior rows start on a pack boundary, and padding lets a stencil read a whole pack at the end of any row.
+Fields make_fields(const Exec& exec, const std::string& label, const Box& interior, int variables,
+                   Interleave interleave = Interleave::none);
+
+/// The size of that allocation.
+Index fields_bytes(const Box& interior, int variables, Interleave interleave = Interleave::none);
+
+/// One variable of `fields`, sharing its memory.
+inline Field field_of(const Fields& fields, int variable) {
+  return Kokkos::subview(fields, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL, variable);
+}
+
+inline Field make_field(const Exec& exec, const std::string& label, const Box& interior) {
+  return field_of(make_fields(exec, label, interior, 1), 0);
+}
+
+/// A position in a field, from which a stencil reaches its neighbours. Loads read a whole pack even at the end of a
+/// row, so the field must come from make_fields.
+template <class T>
+struct Cursor {
+  T* cell;
+  /// Along x, y, z and the variables.
+  Kokkos::Array<Index, 4> stride;
+  int lanes;
+
+  KOKKOS_FORCEINLINE_FUNCTION Cursor shifted(int axis, Index cells) const {
+    return {cell + cells * stride[axis], stride, lanes};
+  }
+  /// The same place, counting variables from `first`.
+  KOKKOS_FORCEINLINE_FUNCTION Cursor variable(int first) const { return shifted(3, first); }
+
+  KOKKOS_FORCEINLINE_FUNCTION Pack load(int variable = 0) const { return load_pack(cell + variable * stride[3]); }
+  KOKKOS_FORCEINLINE_FUNCTION void store(int variable, const Pack& value) const {
+    store_pack(cell + variable * stride[3], value, lanes);
+  }
+};
+
+/// Takes a View of rank 3, or of rank 4 with the variable last, that is contiguous along the lane axis.
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION Cursor<typename View::value_type> cursor_at(const View& view, const Site& here) {
+  static_assert(View::rank == 3 || View::rank == 4);
+  const Index3 stride{static_cast<Index>(view.stride(0)), static_cast<Index>(view.stride(1)),
+                      static_cast<Index>(view.stride(2))};
+  Index variable_stride = 0;
+  if constexpr (View::rank == 4) variable_stride = static_cast<Index>(view.stride(3));
+  return {view.data() + (here.cell[0] * stride[0] + here.cell[1] * stride[1] + here.cell[2] * stride[2]),
+          {stride[0], stride[1], stride[2], variable_stride},
+          here.lanes};
+}
+
+/// Reads nothing outside the box, so any View that is contiguous along the lane axis will do.
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION Pack load(const View& view, const Site& here, int variable = 0) {
+  return load_pack(cursor_at(view, here).variable(variable).cell, here.lanes);
+}
+
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION void store(const View& view, const Site& here, int variable, const Pack& value) {
+  cursor_at(view, here).store(variable, value);
+}
+
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION void store(const View& view, const Site& here, const Pack& value) {
+  store(view, here, 0, value);
+}
+
+}  // namespace dashi

@@ -1,0 +1,152 @@
+// SIMD packs. Kokkos' SIMD interface changes between versions, so this is the only file that names it.
+//
+// Point functions are templates on a number type, Real or Pack, and use the functions here for both.
+#pragma once
+
+#include <dashi/core/exec/types.hpp>
+#include <type_traits>
+
+#if !defined(DASHI_BACKEND_CUDA) && !defined(KOKKOS_ENABLE_CUDA) && \
+    (defined(KOKKOS_ARCH_AVX512XEON) || defined(KOKKOS_ARCH_AVX2) || defined(KOKKOS_ARCH_ARM_NEON))
+#define DASHI_HAS_SIMD
+#include <Kokkos_SIMD.hpp>
+#endif
+
+namespace dashi {
+
+#ifdef DASHI_HAS_SIMD
+/// How many values of type T (float or double) fill a vector register.
+template <class T>
+inline constexpr int lanes_of = int{Kokkos::Experimental::simd<double>::size()} * int{sizeof(double) / sizeof(T)};
+template <class T>
+using PackOf = Kokkos::Experimental::simd<T, lanes_of<T>>;
+#else
+template <class T>
+inline constexpr int lanes_of = 1;
+template <class T>
+using PackOf = T;
+#endif
+
+/// Consecutive cells of one variable: a vector register on a CPU, a plain Real on a GPU.
+using Pack = PackOf<Real>;
+inline constexpr int pack_width = lanes_of<Real>;
+
+using Kokkos::abs;
+using Kokkos::fma;
+using Kokkos::max;
+using Kokkos::min;
+using Kokkos::sqrt;
+
+/// `yes` in the lanes where `condition` holds, `no` in the others.
+template <class Mask, class T>
+KOKKOS_FORCEINLINE_FUNCTION T select(const Mask& condition, const T& yes, const T& no) {
+#ifdef DASHI_HAS_SIMD
+  if constexpr (!std::is_arithmetic_v<T>) {
+    return Kokkos::Experimental::condition(condition, yes, no);
+  } else
+#endif
+  {
+    return condition ? yes : no;
+  }
+}
+
+/// Whether a comparison holds in any lane.
+template <class Mask>
+KOKKOS_FORCEINLINE_FUNCTION bool any_lane(const Mask& condition) {
+#ifdef DASHI_HAS_SIMD
+  return Kokkos::Experimental::any_of(condition);
+#else
+  return condition;
+#endif
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION auto lane(const T& pack, [[maybe_unused]] int index) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return pack;
+  } else {
+    return static_cast<typename T::value_type>(pack[index]);
+  }
+}
+
+/// The pack whose lane n holds value_of(n).
+template <class T = Real, class Generator>
+KOKKOS_FORCEINLINE_FUNCTION PackOf<T> generate_pack(const Generator& value_of) {
+#ifdef DASHI_HAS_SIMD
+  return PackOf<T>([&](auto n) { return static_cast<T>(value_of(static_cast<int>(n))); });
+#else
+  return static_cast<T>(value_of(0));
+#endif
+}
+
+/// True in lanes 0 to count - 1.
+template <class T = Real>
+KOKKOS_FORCEINLINE_FUNCTION auto first_lanes(int count) {
+  return generate_pack<T>([](int n) { return n; }) < PackOf<T>(static_cast<T>(count));
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION PackOf<T> load_pack(const T* source) {
+#if !defined(DASHI_HAS_SIMD)
+  return *source;
+#elif KOKKOS_VERSION < 50000
+  PackOf<T> pack;
+  pack.copy_from(source, Kokkos::Experimental::simd_flag_default);
+  return pack;
+#else
+  return PackOf<T>(source, Kokkos::Experimental::simd_flag_default);
+#endif
+}
+
+/// Reads only `count` values; the other lanes are zero.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION PackOf<T> load_pack(const T* source, [[maybe_unused]] int count) {
+#ifdef DASHI_HAS_SIMD
+  if (count < lanes_of<T>) [[unlikely]] {
+#if KOKKOS_VERSION < 50000
+    PackOf<T> pack(T{0});
+    where(first_lanes<T>(count), pack).copy_from(source, Kokkos::Experimental::simd_flag_default);
+    return pack;
+#else
+    return PackOf<T>(source, first_lanes<T>(count), Kokkos::Experimental::simd_flag_default);
+#endif
+  }
+#endif
+  return load_pack(source);
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_t<PackOf<T>>& pack) {
+#if !defined(DASHI_HAS_SIMD)
+  *target = pack;
+#elif KOKKOS_VERSION < 50000
+  pack.copy_to(target, Kokkos::Experimental::simd_flag_default);
+#else
+  Kokkos::Experimental::simd_unchecked_store(pack, target, Kokkos::Experimental::simd_flag_default);
+#endif
+}
+
+/// Writes only the first `count` lanes.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_t<PackOf<T>>& pack,
+                                            [[maybe_unused]] int count) {
+#ifdef DASHI_HAS_SIMD
+  if (count < lanes_of<T>) [[unlikely]] {
+#if KOKKOS_VERSION < 50000
+    where(first_lanes<T>(count), pack).copy_to(target, Kokkos::Experimental::simd_flag_default);
+#else
+    Kokkos::Experimental::simd_partial_store(pack, target, first_lanes<T>(count),
+                                             Kokkos::Experimental::simd_flag_default);
+#endif
+    return;
+  }
+#endif
+  store_pack(target, pack);
+}
+
+/// Asks a CPU to start fetching the cache line at `address`, which need not be valid. Nothing on a GPU.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+  KOKKOS_IF_ON_HOST((__builtin_prefetch(address);))
+}
+
+}  // namespace dashi

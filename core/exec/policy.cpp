@@ -1,0 +1,93 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <dashi/core/exec/policy.hpp>
+#include <stdexcept>
+
+namespace dashi {
+namespace {
+
+/// Half of a core's L2 cache: the rest is for what a kernel streams through it.
+Index tile_budget_bytes() {
+  constexpr Index smallest_l2 = Index{512} * 1024;
+  static const Index budget = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), smallest_l2) / 2;
+  return budget;
+}
+
+/// The largest divisor of `threads` that is at most `limit`; 1 if there is none.
+Index largest_share(Index threads, Index limit) {
+  Index share = std::clamp<Index>(limit, 1, threads);
+  while (threads % share != 0) --share;
+  return share;
+}
+
+Policy tiled_policy(const Exec& exec, const Box& items, Index item_bytes, const Footprint& footprint) {
+  const Index3 counts = items.empty() ? Index3{} : items.extents();
+  const Index3 tile = on_gpu ? device_tile(counts) : host_tile(counts, item_bytes, footprint, exec.concurrency());
+  const Index3& lo = items.lo;
+  return Policy(exec, {lo[0], lo[1], lo[2]}, {lo[0] + counts[0], lo[1] + counts[1], lo[2] + counts[2]},
+                {tile[0], tile[1], tile[2]});
+}
+
+}  // namespace
+
+Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footprint, int threads) {
+  if (counts[0] * counts[1] * counts[2] == 0) return {1, 1, 1};
+  const Index span = 2 * footprint.reach + 1;
+  const bool is_3d = counts[1] > 1 && counts[2] > 1;
+
+  // A tile marches along its last axis. The `span` layers that a stencil touches must stay in cache until it is done.
+  const Index layer_items = std::max<Index>(1, tile_budget_bytes() / (item_bytes * footprint.variables * span));
+  const Index fewest_rows = is_3d ? 2 * span : 1;
+  Index3 tiles{ceil_div(counts[0] * fewest_rows, layer_items), 1, 1};
+  // Long rows matter more than a perfect fit: prefetching starts afresh at each cut.
+  constexpr Index shortest_row_bytes = 2048;
+  tiles[0] = std::clamp<Index>(counts[0] * item_bytes / shortest_row_bytes, 1, tiles[0]);
+  if (is_3d) {
+    const Index rows = layer_items / ceil_div(counts[0], tiles[0]) - 2 * footprint.reach;
+    tiles[1] = ceil_div(counts[1], std::max(rows, span));
+  }
+
+  // Share among the threads, slowest axis first, in slabs thick enough that few layers are read twice.
+  Index unplaced = threads;
+  for (int axis = 2; axis > 0; --axis) {
+    const Index share = largest_share(unplaced, counts[axis] / (span - 1 > 0 ? span - 1 : 1));
+    tiles[axis] = round_up(tiles[axis], share);
+    unplaced /= share;
+  }
+  const auto longest = std::max_element(counts.data(), counts.data() + 3) - counts.data();
+  tiles[longest] *= unplaced;
+  return {ceil_div(counts[0], tiles[0]), ceil_div(counts[1], tiles[1]), ceil_div(counts[2], tiles[2])};
+}
+
+Index3 device_tile(const Index3& counts) {
+  // 128 threads can each have the 255 registers that a large stencil needs. Rows come first, for coalescing.
+  Index threads_left = 128;
+  Index3 tile{1, 1, 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool has_later_axis = (axis < 1 && counts[1] > 1) || (axis < 2 && counts[2] > 1);
+    const Index most = axis == 0 && has_later_axis ? 32 : (axis == 2 ? 64 : 128);
+    while (tile[axis] < std::min(counts[axis], most) && threads_left > 1) {
+      tile[axis] *= 2;
+      threads_left /= 2;
+    }
+  }
+  return tile;
+}
+
+Policy cell_policy(const Exec& exec, const Box& box, const Footprint& footprint) {
+  return tiled_policy(exec, box, sizeof(Real), footprint);
+}
+
+Policy pack_policy(const Exec& exec, const Box& box, const Footprint& footprint) {
+  if (box.empty()) return tiled_policy(exec, box, sizeof(Pack), footprint);
+  Box packs = box;
+  for (int axis = 0; axis < box.lane_axis; ++axis) {
+    if (box.extent(axis) > 1) throw std::invalid_argument("pack_policy: the box is thick before its lane axis");
+  }
+  packs.hi[box.lane_axis] = packs.lo[box.lane_axis] + 1;
+  packs = packs.with_range(0, 0, ceil_div(box.extent(box.lane_axis), pack_width));
+  return tiled_policy(exec, packs, sizeof(Pack), footprint);
+}
+
+}  // namespace dashi

@@ -1,0 +1,26 @@
+// Loops whose index is a compile-time constant, so that small arrays stay in registers.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+#include <type_traits>
+#include <utility>
+
+/// Goes after a lambda's parameters. In a large kernel GCC otherwise stops inlining, and packs then pass through memory.
+#define DASHI_INLINE __attribute__((always_inline))
+
+namespace dashi {
+
+namespace detail {
+template <class Body, int... N>
+KOKKOS_FORCEINLINE_FUNCTION constexpr void unroll(const Body& body, std::integer_sequence<int, N...> /*indices*/) {
+  (body(std::integral_constant<int, N>{}), ...);
+}
+}  // namespace detail
+
+/// Calls body(0), ..., body(Count - 1), each with a std::integral_constant.
+template <int Count, class Body>
+KOKKOS_FORCEINLINE_FUNCTION constexpr void unroll(const Body& body) {
+  detail::unroll(body, std::make_integer_sequence<int, Count>{});
+}
+
+}  // namespace dashi

@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <bit>
+#include <dashi/core/grid/box_copy.hpp>
+
+namespace dashi {
+namespace {
+
+using Sheet = BoxCopies::Sheet;
+
+/// Cuts one variable of a copy into sheets of similar size, whose rows run along the first thick axis.
+void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<Sheet>& sheets) {
+  std::array<int, 3> axes{0, 1, 2};
+  std::ranges::stable_partition(axes, [&](int axis) { return copy.extent[axis] > 1; });
+  const auto [along, across, through] = axes;
+  constexpr Index sheet_values = 2048;
+  const Index length = std::min(copy.extent[along], sheet_values);
+  const Index rows = sheet_values / length;
+  for (Index k = 0; k < copy.extent[through]; ++k) {
+    for (Index j = 0; j < copy.extent[across]; j += rows) {
+      for (Index i = 0; i < copy.extent[along]; i += length) {
+        const auto start = [&, along = along, across = across, through = through](const BoxAddress& box) {
+          return box.offset + i * box.stride[along] + j * box.stride[across] + k * box.stride[through] +
+                 variable * box.stride[3];
+        };
+        sheets.push_back({start(copy.source), copy.source.stride[across], copy.source.stride[along],
+                          start(copy.target), copy.target.stride[across], copy.target.stride[along],
+                          static_cast<int>(std::min(rows, copy.extent[across] - j)),
+                          static_cast<int>(std::min(length, copy.extent[along] - i)), sign});
+      }
+    }
+  }
+}
+
+/// A CPU thread copies a sheet alone. On a GPU a block of threads shares it.
+constexpr int column_workers = on_gpu ? 8 : 1;
+constexpr int row_workers = on_gpu ? 16 : 1;
+constexpr int sheet_workers = column_workers * row_workers;
+
+KOKKOS_INLINE_FUNCTION void copy_sheet(const Sheet sheet, int worker, const Real* source, Real* target) {
+  const bool is_contiguous = sheet.source_stride == 1 && sheet.target_stride == 1;
+  constexpr int long_row = 8;
+  for (int row = worker / column_workers; row < sheet.rows; row += row_workers) {
+    const Real* from = source + sheet.source + row * sheet.source_row_stride;
+    Real* to = target + sheet.target + row * sheet.target_row_stride;
+    if (is_contiguous && sheet.length >= long_row) {
+      for (int i = worker % column_workers; i < sheet.length; i += column_workers) to[i] = sheet.sign * from[i];
+    } else {
+      for (int i = worker % column_workers; i < sheet.length; i += column_workers) {
+        to[i * sheet.target_stride] = sheet.sign * from[i * sheet.source_stride];
+      }
+    }
+  }
+}
+
+}  // namespace
+
+BoxCopies::BoxCopies(const Exec& exec, const std::vector<BoxCopy>& copies, const std::vector<Parity>& parities) {
+  // Variables outermost: a contiguous share of the sheets then holds a fair mix of cheap and costly faces.
+  std::vector<Sheet> sheets;
+  for (std::size_t variable = 0; variable < parities.size(); ++variable) {
+    for (const BoxCopy& copy : copies) {
+      const bool flips = std::popcount(static_cast<unsigned>(parities[variable] & copy.reflections)) % 2 == 1;
+      append_sheets(copy, static_cast<Index>(variable), flips ? -1 : 1, sheets);
+      values_ += copy.extent[0] * copy.extent[1] * copy.extent[2];
+    }
+  }
+  sheets_ = decltype(sheets_)(Kokkos::view_alloc(exec, "dashi::halo::sheets", Kokkos::WithoutInitializing), sheets.size());
+  Kokkos::deep_copy(sheets_, Kokkos::View<const Sheet*, Kokkos::HostSpace>(sheets.data(), sheets.size()));
+}
+
+void BoxCopies::run(const Exec& exec, const char* label, const Real* source, Real* target) const {
+  if (values_ == 0) return;
+  const Sheet* sheets = sheets_.data();
+  Kokkos::parallel_for(
+      label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, static_cast<Index>(sheets_.size()) * sheet_workers),
+      KOKKOS_LAMBDA(Index n) { copy_sheet(sheets[n / sheet_workers], static_cast<int>(n % sheet_workers), source, target); });
+}
+
+}  // namespace dashi

@@ -1,0 +1,59 @@
+// What a solver gives the time loop, in return for configuration, output, restart and signals.
+#pragma once
+
+#include <dashi/core/exec/error.hpp>
+#include <dashi/core/grid/grid.hpp>
+#include <string>
+#include <vector>
+
+namespace dashi {
+
+struct Step {
+  /// At the start of the step.
+  double time = 0;
+  double dt = 0;
+  /// What time_step() allowed; more than dt only when the last step is shortened.
+  double full_dt = 0;
+};
+
+/// A column of the history file.
+struct Diagnostic {
+  std::string name;
+  double value = 0;
+};
+
+/// The state cannot be evolved. Thrown on every rank alike, with the variable, value, cell and position; the time loop
+/// adds the step.
+struct UnphysicalState : RunError {
+  using RunError::RunError;
+};
+
+/// Every rank makes the same calls in the same order.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  /// The variables on the grid's block, in the order of the application's list. The View may change with each step.
+  /// Its owned cells (see owned_cells) are the whole state: saving and restoring them must resume a run bit for bit.
+  virtual Fields state() = 0;
+
+  /// Sets the built-in problem's values in the state, ghosts included. Also called before a snapshot is read.
+  virtual void set_initial_state() = 0;
+
+  /// Called once the state is filled, before anything below. `resumed` means that a run saved it, boundaries applied.
+  virtual void start(bool resumed) = 0;
+
+  /// The longest stable step from the current state, the same on every rank. Throws UnphysicalState.
+  /// Called after start and after every step, before that state is written.
+  virtual double time_step() = 0;
+
+  virtual void step(const Step& step) = 0;
+
+  /// Global figures of the current state, the same on every rank. Must not change the owned cells.
+  virtual std::vector<Diagnostic> diagnostics() { return {}; }
+
+  /// Time that this rank has spent waiting for halos.
+  virtual double halo_seconds() const { return 0; }
+};
+
+}  // namespace dashi

@@ -1,0 +1,1 @@
+target_sources(dashi_physics PRIVATE variables.cpp)

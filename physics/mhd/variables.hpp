@@ -1,0 +1,18 @@
+// The nine stored variables of MHD.
+#pragma once
+
+#include <dashi/core/grid/boundary.hpp>
+#include <vector>
+
+namespace dashi::mhd {
+
+/// Positions in the state: density, velocity, magnetic field, internal energy per mass, and the cleaning scalar psi.
+namespace var {
+inline constexpr int ro = 0, v = 1, b = 4, ei = 7, ph = 8;
+inline constexpr int count = 9;
+}  // namespace var
+
+/// Their names and parities. A reflecting face is a conducting wall: normal v and normal B vanish on it.
+const std::vector<Variable>& variables();
+
+}  // namespace dashi::mhd

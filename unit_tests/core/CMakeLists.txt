@@ -1,0 +1,3 @@
+foreach(part exec tensor reduce comm grid grid/stencil io run)
+  add_subdirectory(${part})
+endforeach()

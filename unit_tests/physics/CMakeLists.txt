@@ -1,0 +1,2 @@
+add_subdirectory(mhd)
+add_subdirectory(bssn)
