@@ -28,7 +28,6 @@ make_debian_root() {
     --skip=cleanup/apt/lists --include="${root_packages[*]}" trixie - |
     tar -x -C "$1" --exclude='./dev/*'
   mkdir -p "$1/usr/local/cuda"
-  [[ ! -d /etc/ssl/certs ]] || cp -rLT /etc/ssl/certs "$1/etc/ssl/certs" 2>/dev/null || true
 }
 
 install_linters() {
@@ -43,6 +42,8 @@ install_linters() {
     chroot "$root" dpkg --configure -a
     chroot "$root" apt-get -oAPT::Sandbox::User=root update -qq
     chroot "$root" apt-get -oAPT::Sandbox::User=root install -qq -y --no-install-recommends "$@" >/dev/null
+    # pip trusts the certificates that this machine trusts.
+    cp -L /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/certs/"
     chroot "$root" pip install --quiet --break-system-packages --root-user-action=ignore ruff
   ' - "$debian_root" "${linter_packages[@]}"
 }
