@@ -1,0 +1,12 @@
+# dashi-plot runs straight from the sources, so it needs neither a build nor pip.
+find_program(DASHI_PYTHON python3 DOC "The Python that runs dashi-plot and the tests written in Python")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/bin/dashi-plot @ONLY CONTENT [[#!/usr/bin/env python3
+import sys
+
+sys.path.insert(0, r"""@CMAKE_CURRENT_SOURCE_DIR@/src""")
+from dashi.plot.command import main
+
+sys.exit(main())
+]])
+file(CHMOD ${PROJECT_BINARY_DIR}/bin/dashi-plot
+     PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -1,0 +1,1 @@
+"""dashi-plot: labelled pictures of snapshots, histories and profiles."""

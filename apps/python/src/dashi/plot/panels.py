@@ -1,0 +1,123 @@
+"""Chooses and reads what a picture shows. Nothing here draws."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dashi.derived import Array
+from dashi.errors import DashiError
+from dashi.plot.labels import plain
+from dashi.snapshot import AXES, Snapshot
+from dashi.table import Table
+
+#: More curves than this hide one another.
+_MOST_CURVES = 8
+
+
+@dataclass(frozen=True)
+class Curves:
+    name: str
+    axis: str
+    positions: Array
+    #: One row for each curve.
+    values: Array
+    legend: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Map:
+    name: str
+    #: Across and up.
+    axes: tuple[str, str]
+    #: Left, right, bottom and top.
+    extent: tuple[float, float, float, float]
+    values: Array
+
+
+Panel = Curves | Map
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    panels: Sequence[Panel]
+
+
+@dataclass(frozen=True)
+class View:
+    """What to take from each snapshot."""
+
+    #: By default the first variable.
+    names: Sequence[str] = ()
+    #: Coordinates to cut at.
+    cuts: Mapping[str, float] = field(default_factory=dict)
+    #: Or the axis along which to give the mean over the other two.
+    profile: str | None = None
+
+
+def snapshot_picture(snapshot: Snapshot, view: View) -> Picture:
+    names = view.names or snapshot.variables[:1]
+    problem = str(snapshot.setting("problem") or snapshot.path.resolve().parent.name)
+    title = f"{plain(problem)}:  $t$ = {snapshot.time:.5g},  step {snapshot.step}"
+    if axis := view.profile:
+        if axis not in snapshot.active_axes:
+            raise DashiError(f"{snapshot.path} has one cell along {axis}, so it has no profile along it")
+        means = [Curves(name, axis, snapshot.centres[axis], snapshot.profile(name, axis)[None]) for name in names]
+        return Picture(f"{title},  {_mean_over_others(axis)}", means)
+
+    cuts = dict(view.cuts)
+    if len(snapshot.active_axes) == 3 and not cuts:
+        cuts["z"] = _central_plane(snapshot)
+    for axis in AXES:
+        if axis in cuts or _is_slice_across(snapshot, axis):
+            cell = snapshot.cell_at(axis, cuts[axis]) if axis in cuts else 0
+            title += f",  ${axis}$ = {snapshot.centres[axis][cell]:.4g}"
+    free = [axis for axis in snapshot.active_axes if axis not in cuts]
+    return Picture(title, [_panel(snapshot, name, free, snapshot.cut(name, **cuts)) for name in names])
+
+
+def table_picture(table: Table, names: Sequence[str]) -> Picture:
+    """A history against time or, if the table has a coordinate, profiles at several times."""
+    if not len(table):
+        raise DashiError(f"{table.path} has no rows yet")
+    axis = next((axis for axis in AXES if axis in table.columns), None)
+    names = names or [name for name in table.columns if name not in ("step", "time", axis)]
+    if not names:
+        raise DashiError(f"{table.path} has no column to draw")
+    folder = plain(table.path.resolve().parent.name)
+    if axis is None:
+        curves = [Curves(name, "time", table["time"], table[name][None]) for name in names]
+        return Picture(f"{folder}:  {plain(table.path.stem)}", curves)
+
+    positions = np.unique(table[axis])
+    profiles = {time: rows for time, rows in table.by_time().items() if len(rows) == len(positions)}
+    if not profiles:
+        raise DashiError(f"{table.path} has no whole profile")
+    all_times = list(profiles)
+    times = [all_times[round(n)] for n in np.linspace(0, len(all_times) - 1, min(len(all_times), _MOST_CURVES))]
+    legend = [f"$t$ = {time:.4g}" for time in times]
+    curves = [Curves(name, axis, positions, np.array([profiles[t][name] for t in times]), legend) for name in names]
+    return Picture(f"{folder}:  {_mean_over_others(axis)}", curves)
+
+
+def _panel(snapshot: Snapshot, name: str, free: Sequence[str], values: Array) -> Panel:
+    if not free:
+        raise DashiError(f"that leaves one cell of {snapshot.path} to draw, where {name} = {float(values):.9g}")
+    if len(free) == 1:
+        return Curves(name, free[0], snapshot.centres[free[0]], values[None])
+    return Map(name, (free[0], free[1]), (*snapshot.bounds(free[0]), *snapshot.bounds(free[1])), values)
+
+
+def _central_plane(snapshot: Snapshot) -> float:
+    """Punctures orbit in z = 0, which under reflection symmetry is a face of the grid."""
+    low, high = snapshot.bounds("z")
+    return min(max(0.0, low), high) if snapshot.setting("problem") == "punctures" else (low + high) / 2
+
+
+def _is_slice_across(snapshot: Snapshot, axis: str) -> bool:
+    return axis not in snapshot.active_axes and snapshot.setting(f"grid.{'ijk'[AXES.index(axis)]}_size", 1) > 1
+
+
+def _mean_over_others(axis: str) -> str:
+    return "mean over " + " and ".join(f"${other}$" for other in AXES if other != axis)

@@ -1,0 +1,184 @@
+"""One HDF5 snapshot. Opening it reads its description; values are read when asked for, and no others."""
+
+import contextlib
+import functools
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import yaml
+
+from dashi.derived import DERIVED, Array
+from dashi.errors import DashiError, unknown_name
+
+AXES = ("x", "y", "z")
+FORMAT_VERSION = 1
+
+Selection = tuple[int | slice, ...]
+
+
+class _ConfigLoader(yaml.SafeLoader):
+    """PyYAML follows YAML 1.1, where 1e-05 is text."""
+
+
+_ConfigLoader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?[0-9.]+[eE][-+]?[0-9]+$"), list("-+0123456789.")
+)
+
+
+def _text(attribute: bytes | str) -> str:
+    return attribute.decode() if isinstance(attribute, bytes) else attribute
+
+
+class Snapshot:
+    """`snapshot["ro"]` is a whole variable, `snapshot["ro", k, :, :]` a plane of it, `snapshot.cut("ro", z=0.5)` too.
+
+    The names in `derived` work wherever a variable's does.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        with self._open() as file:
+            if (version := int(file.attrs.get("format_version", FORMAT_VERSION))) > FORMAT_VERSION:
+                raise DashiError(f"{self.path} has format version {version}; this package reads {FORMAT_VERSION}")
+            self.time = float(file.attrs.get("time", 0.0))
+            self.step = int(file.attrs.get("step", 0))
+            self._config_text = _text(file.attrs.get("config", ""))
+            shapes = {name: item.shape for name, item in file.items() if getattr(item, "ndim", 0) == 3}
+            if not shapes:
+                raise DashiError(f"{self.path} is not a snapshot: it has no dataset of shape [nz, ny, nx]")
+            in_order = [*_text(file.attrs.get("variables", "ro W")).split(), *shapes]
+            #: In the solver's order.
+            self.variables: tuple[str, ...] = tuple(dict.fromkeys(name for name in in_order if name in shapes))
+            #: (nz, ny, nx)
+            self.shape: tuple[int, int, int] = shapes[self.variables[0]]
+            #: Cell centres by axis; cell numbers if the file has none.
+            self.centres: dict[str, Array] = {
+                axis: np.asarray(file[axis] if axis in file else np.arange(cells), dtype=np.float64)
+                for axis, cells in zip(AXES, self.shape[::-1], strict=True)
+            }
+
+    def __repr__(self) -> str:
+        return f"Snapshot('{self.path}', time={self.time}, step={self.step})"
+
+    @property
+    def x(self) -> Array:
+        return self.centres["x"]
+
+    @property
+    def y(self) -> Array:
+        return self.centres["y"]
+
+    @property
+    def z(self) -> Array:
+        return self.centres["z"]
+
+    @property
+    def active_axes(self) -> tuple[str, ...]:
+        """Those with more than one cell."""
+        return tuple(axis for axis in AXES if len(self.centres[axis]) > 1)
+
+    @functools.cached_property
+    def config(self) -> dict[str, Any]:
+        """The run's resolved config."""
+        try:
+            return dict(yaml.load(self._config_text, _ConfigLoader) or {})
+        except (yaml.YAMLError, TypeError, ValueError) as error:
+            raise DashiError(f"{self.path} has an unreadable config: {error}") from error
+
+    def setting(self, key: str, default: Any = None) -> Any:
+        """The value of a dotted config key."""
+        value: Any = self.config
+        for part in key.split("."):
+            if not isinstance(value, dict) or part not in value:
+                return default
+            value = value[part]
+        return value
+
+    @property
+    def derived(self) -> tuple[str, ...]:
+        """The quantities that can be computed from this snapshot."""
+        return tuple(name for name in DERIVED if name not in self.variables and self._provides(name))
+
+    def bounds(self, axis: str) -> tuple[float, float]:
+        """The outer faces of the cells along an axis."""
+        centres = self.centres[axis]
+        if len(centres) > 1:
+            spacing = (centres[-1] - centres[0]) / (len(centres) - 1)
+        else:
+            length = self.setting(f"grid.{axis}_max", 1.0) - self.setting(f"grid.{axis}_min", 0.0)
+            spacing = length / self.setting(f"grid.{'ijk'[AXES.index(axis)]}_size", 1)
+        return float(centres[0] - spacing / 2), float(centres[-1] + spacing / 2)
+
+    def cell_at(self, axis: str, position: float) -> int:
+        low, high = self.bounds(axis)
+        rounding = 1e-6 * (high - low)
+        if not low - rounding <= position <= high + rounding:
+            raise DashiError(f"{axis} = {position:g} is outside {self.path}, which spans {low:.6g} to {high:.6g}")
+        return int(np.argmin(np.abs(self.centres[axis] - position)))
+
+    def __getitem__(self, key: str | tuple[Any, ...]) -> Array:
+        name, *selection = (key,) if isinstance(key, str) else key
+        self._require(name)
+        with self._open() as file:
+            return self._read(file, name, tuple(selection))
+
+    def cut(self, name: str, x: float | None = None, y: float | None = None, z: float | None = None) -> Array:
+        """The cells nearest the given coordinates, without those axes or the inactive ones."""
+        selection: list[int | slice] = []
+        for axis, position in (("z", z), ("y", y), ("x", x)):
+            if position is not None:
+                selection.append(self.cell_at(axis, position))
+            else:
+                selection.append(slice(None) if axis in self.active_axes else 0)
+        return self[(name, *selection)]
+
+    def profile(self, name: str, axis: str) -> Array:
+        """The mean over the other two axes, read one plane at a time."""
+        self._require(name)
+        sums = np.zeros(len(self.centres[axis]))
+        with self._open() as file:
+            for k in range(self.shape[0]):
+                plane = self._read(file, name, (k,))
+                if axis == "z":
+                    sums[k] = plane.sum(dtype=np.float64)
+                else:
+                    sums += plane.sum(axis=AXES.index(axis), dtype=np.float64)
+        return np.asarray(sums / (np.prod(self.shape) // len(sums)))
+
+    def _provides(self, name: str) -> bool:
+        if name in self.variables:
+            return True
+        if name == "gamma":
+            return self.setting("eos.gm") is not None
+        return name in DERIVED and all(map(self._provides, DERIVED[name].inputs))
+
+    def _require(self, name: str) -> None:
+        if name not in self.variables and name not in self.derived:
+            raise unknown_name(self.path, "variable", name, self.variables + self.derived)
+
+    def _read(self, file: h5py.File, name: str, selection: Selection) -> Array:
+        if name in self.variables:
+            return np.asarray(file[name][selection])
+        arguments = [
+            self.setting("eos.gm") if source == "gamma" else self._read(file, source, selection)
+            for source in DERIVED[name].inputs
+        ]
+        # The plasma beta of unmagnetised gas is infinite, and a dump may hold negative energies.
+        with np.errstate(all="ignore"):
+            return np.asarray(DERIVED[name].formula(*arguments))
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[h5py.File]:
+        """For each read anew, and with no lock, so that a reader never holds up a run."""
+        try:
+            with h5py.File(self.path, "r", locking=False) as file:
+                yield file
+        except (OSError, KeyError, RuntimeError) as error:
+            number = getattr(error, "errno", None)
+            cause = os.strerror(number) if number else f"it is damaged or not a snapshot ({error})"
+            raise DashiError(f"cannot read {self.path}: {cause}") from error
