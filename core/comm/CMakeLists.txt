@@ -1,1 +1,1 @@
-target_sources(dashi_core PRIVATE communicator.cpp messages.cpp session.cpp)
+target_sources(dashi_core PRIVATE collectives.cpp communicator.cpp messages.cpp session.cpp waiting.cpp)

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/comm/messages.hpp>
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
@@ -38,7 +39,13 @@ void Messages::send(std::span<const std::byte> buffer, int to_rank) {
 }
 
 void Messages::wait() {
-  MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+  if (requests_.empty()) return;
+  for (detail::WaitWatch watch("the messages of", label_);; watch.check()) {
+    int all_done = 0;
+    MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &all_done, MPI_STATUSES_IGNORE);
+    if (all_done != 0) break;
+    detail::advance_collectives();
+  }
   requests_.clear();
 }
 

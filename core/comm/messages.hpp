@@ -3,6 +3,7 @@
 
 #include <dashi/core/comm/communicator.hpp>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace dashi {
@@ -13,7 +14,9 @@ bool mpi_takes_device_memory();
 /// Messages in flight. Between two ranks they arrive in the order in which they were posted.
 class Messages {
  public:
-  explicit Messages(Communicator comm) : comm_(std::move(comm)) {}
+  /// A rank that waits long names `label`; see waiting.hpp.
+  explicit Messages(Communicator comm, std::string label = "dashi::halo::exchange")
+      : comm_(std::move(comm)), label_(std::move(label)) {}
 
   void receive(std::span<std::byte> buffer, int from_rank);
   void send(std::span<const std::byte> buffer, int to_rank);
@@ -22,6 +25,7 @@ class Messages {
 
  private:
   Communicator comm_;
+  std::string label_;
   std::vector<MPI_Request> requests_;
 };
 

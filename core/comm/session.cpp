@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/comm/session.hpp>
 #include <dashi/core/exec/types.hpp>
 #include <string_view>
@@ -10,6 +11,11 @@
 
 namespace dashi {
 namespace {
+
+/// nvcc cannot put the unnamed struct cpu_set_t in a std::vector.
+struct Cores {
+  cpu_set_t set;
+};
 
 /// This rank's share of the cores that it may run on. OpenMP's own default gives every unbound rank all of them, and
 /// the spinning threads then slow a run a hundredfold.
@@ -21,12 +27,12 @@ int fair_thread_count() {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   int ranks = 1;
   MPI_Comm_size(node, &ranks);
-  std::vector<cpu_set_t> all(ranks);
+  std::vector<Cores> all(ranks);
   MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node);
   MPI_Comm_free(&node);
-  const auto rivals = std::ranges::count_if(all, [&](cpu_set_t other) {
-    CPU_AND(&other, &other, &mine);
-    return CPU_COUNT(&other) > 0;
+  const auto rivals = std::ranges::count_if(all, [&](Cores other) {
+    CPU_AND(&other.set, &other.set, &mine);
+    return CPU_COUNT(&other.set) > 0;
   });
   return std::max(1, CPU_COUNT(&mine) / std::max(1, static_cast<int>(rivals)));
 }
@@ -43,6 +49,12 @@ bool user_placed_threads() {
 Session::Session(int& argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  Communicator::world();
+  try {
+    wait_warning();
+  } catch (const InputError& error) {
+    abort_all_ranks(error.what(), 2);
+  }
   // Through the environment, so that --kokkos-* options still override these defaults.
   const int threads = fair_thread_count();
   if (!user_placed_threads()) setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 0);
@@ -59,6 +71,7 @@ Session::Session(int& argc, char** argv) {
 }
 
 Session::~Session() {
+  detail::finish_all_collectives();
   Kokkos::finalize();
   MPI_Finalize();
 }

@@ -1,0 +1,1 @@
+dashi_add_test(loops SOURCES loops.cpp)

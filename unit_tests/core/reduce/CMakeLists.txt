@@ -1,0 +1,1 @@
+dashi_add_test(reduce SOURCES reduce.cpp)
