@@ -22,6 +22,7 @@ def write_snapshot(path: Path, size: tuple[int, int, int], time: float, step: in
     uniform = {"vx": 1, "vy": -2, "vz": 2, "bx": 0, "by": 3, "bz": 4, "ei": 12, "ph": 0}
     with h5py.File(path, "w") as file:
         file.update(x=x, y=y, z=z, ro=ro, **{name: np.full_like(ro, value) for name, value in uniform.items()})
+        file.attrs["spacing"] = np.divide((2, 2, 3), size)
         file.attrs.update(time=time, step=step, format_version=1, config=np.bytes_(CONFIG.format(*size)))
 
 

@@ -34,6 +34,15 @@ def _text(attribute: bytes | str) -> str:
     return attribute.decode() if isinstance(attribute, bytes) else attribute
 
 
+def _checksum(values: Array, first: int) -> int:
+    """As in core/io/checksum.hpp. `first` is the flat index of the first value."""
+    odd, half = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)
+    salts = np.arange(first + 1, first + 1 + values.size, dtype=np.uint64) * odd
+    hashes = values.ravel().view(f"u{values.itemsize}") ^ salts
+    hashes = (hashes ^ (hashes >> half)) * odd
+    return int((hashes ^ (hashes >> half)).sum())
+
+
 class Snapshot:
     """`snapshot["ro"]` is a whole variable, `snapshot["ro", k, :, :]` a plane of it, `snapshot.cut("ro", z=0.5)` too.
 
@@ -48,6 +57,7 @@ class Snapshot:
             self.time = float(file.attrs.get("time", 0.0))
             self.step = int(file.attrs.get("step", 0))
             self._config_text = _text(file.attrs.get("config", ""))
+            self._spacing = dict(zip(AXES, file.attrs.get("spacing", ()), strict=False))
             shapes = {name: item.shape for name, item in file.items() if getattr(item, "ndim", 0) == 3}
             if not shapes:
                 raise DashiError(f"{self.path} is not a snapshot: it has no dataset of shape [nz, ny, nx]")
@@ -107,11 +117,7 @@ class Snapshot:
     def bounds(self, axis: str) -> tuple[float, float]:
         """The outer faces of the cells along an axis."""
         centres = self.centres[axis]
-        if len(centres) > 1:
-            spacing = (centres[-1] - centres[0]) / (len(centres) - 1)
-        else:
-            length = self.setting(f"grid.{axis}_max", 1.0) - self.setting(f"grid.{axis}_min", 0.0)
-            spacing = length / self.setting(f"grid.{'ijk'[AXES.index(axis)]}_size", 1)
+        spacing = self._spacing.get(axis, centres[1] - centres[0] if len(centres) > 1 else 1.0)
         return float(centres[0] - spacing / 2), float(centres[-1] + spacing / 2)
 
     def cell_at(self, axis: str, position: float) -> int:
@@ -149,6 +155,16 @@ class Snapshot:
                 else:
                     sums += plane.sum(axis=AXES.index(axis), dtype=np.float64)
         return np.asarray(sums / (np.prod(self.shape) // len(sums)))
+
+    def verify(self) -> None:
+        """Raises DashiError unless every variable of this checkpoint matches its checksum."""
+        with self._open() as file:
+            if "restart/checksums" not in file:
+                raise DashiError(f"{self.path} is not a checkpoint, so it has no checksums")
+            for name, stored in zip(self.variables, file["restart/checksums"], strict=False):
+                planes = (file[name][k] for k in range(self.shape[0]))
+                if sum(_checksum(plane, k * plane.size) for k, plane in enumerate(planes)) % 2**64 != int(stored):
+                    raise DashiError(f"{self.path} is corrupt: {name} fails its checksum")
 
     def _provides(self, name: str) -> bool:
         if name in self.variables:
