@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dashi/core/exec/policy.hpp>
+#include <dashi/core/exec/unroll.hpp>
 #include <string>
 
 namespace dashi {
@@ -46,7 +47,9 @@ struct Cursor {
   int lanes;
 
   KOKKOS_FORCEINLINE_FUNCTION Cursor shifted(int axis, Index cells) const {
-    return {cell + cells * stride[axis], stride, lanes};
+    // Not stride[axis]: an index known only at run time would move the strides from registers to memory.
+    const Index step = axis == 0 ? stride[0] : (axis == 1 ? stride[1] : (axis == 2 ? stride[2] : stride[3]));
+    return {cell + cells * step, stride, lanes};
   }
   /// The same place, counting variables from `first`.
   KOKKOS_FORCEINLINE_FUNCTION Cursor variable(int first) const { return shifted(3, first); }
@@ -54,6 +57,24 @@ struct Cursor {
   KOKKOS_FORCEINLINE_FUNCTION Pack load(int variable = 0) const { return load_pack(cell + variable * stride[3]); }
   KOKKOS_FORCEINLINE_FUNCTION void store(int variable, const Pack& value) const {
     store_pack(cell + variable * stride[3], value, lanes);
+  }
+
+  /// Stores consecutive variables, with one test for the end of the row.
+  template <std::size_t Count>
+  KOKKOS_FORCEINLINE_FUNCTION void store_all(const Kokkos::Array<Pack, Count>& values) const {
+    if (lanes == pack_width) [[likely]] {
+      unroll<Count>([&](int n) DASHI_INLINE { store_pack(cell + n * stride[3], values[n]); });
+    } else {
+      unroll<Count>([&](int n) DASHI_INLINE { store(n, values[n]); });
+    }
+  }
+
+  /// Asks for the first `Count` variables a few packs further along the row. A CPU's own prefetchers follow too few
+  /// streams for a kernel with many variables.
+  template <int Count>
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_ahead() const {
+    constexpr Index three_lines = 192 / sizeof(Real);
+    unroll<Count>([&](int n) DASHI_INLINE { prefetch(cell + n * stride[3] + three_lines); });
   }
 };
 

@@ -69,6 +69,15 @@ KOKKOS_FORCEINLINE_FUNCTION auto lane(const T& pack, [[maybe_unused]] int index)
   }
 }
 
+/// The largest of `floor` and the lanes of `pack`, which must hold no NaN. Cheap when `floor` wins, as it soon does in a
+/// running maximum.
+KOKKOS_FORCEINLINE_FUNCTION Real max_of_lanes(const Pack& pack, Real floor) {
+  if (any_lane(pack > Pack(floor))) [[unlikely]] {
+    for (int n = 0; n < pack_width; ++n) floor = max(floor, lane(pack, n));
+  }
+  return floor;
+}
+
 /// The pack whose lane n holds value_of(n).
 template <class T = Real, class Generator>
 KOKKOS_FORCEINLINE_FUNCTION PackOf<T> generate_pack(const Generator& value_of) {
@@ -146,7 +155,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_
 
 /// Asks a CPU to start fetching the cache line at `address`, which need not be valid. Nothing on a GPU.
 KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
-  KOKKOS_IF_ON_HOST((__builtin_prefetch(address);))
+  KOKKOS_IF_ON_HOST((__builtin_prefetch(address, 0, 2);))
 }
 
 }  // namespace dashi

@@ -7,10 +7,10 @@
 namespace dashi {
 namespace {
 
-/// Half of a core's L2 cache: the rest is for what a kernel streams through it.
+/// A core's L2 cache. Leaving room for other data measures slower: more rows are then read twice.
 Index tile_budget_bytes() {
   constexpr Index smallest_l2 = Index{512} * 1024;
-  static const Index budget = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), smallest_l2) / 2;
+  static const Index budget = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), smallest_l2);
   return budget;
 }
 
@@ -33,25 +33,28 @@ Policy tiled_policy(const Exec& exec, const Box& items, Index item_bytes, const 
 
 Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footprint, int threads) {
   if (counts[0] * counts[1] * counts[2] == 0) return {1, 1, 1};
-  const Index span = 2 * footprint.reach + 1;
+  // A tile marches along its last axis. The layers that a stencil spans must stay in cache until it has passed them.
   const bool is_3d = counts[1] > 1 && counts[2] > 1;
-
-  // A tile marches along its last axis. The `span` layers that a stencil touches must stay in cache until it is done.
+  const int march_axis = counts[2] > 1 && footprint.reach_along(2) > 0 ? 2 : 1;
+  const Index span = 2 * footprint.reach_along(march_axis) + 1;
   const Index layer_items = std::max<Index>(1, tile_budget_bytes() / (item_bytes * footprint.variables * span));
-  const Index fewest_rows = is_3d ? 2 * span : 1;
-  Index3 tiles{ceil_div(counts[0] * fewest_rows, layer_items), 1, 1};
+  const bool layers_are_planes = is_3d && march_axis == 2;
+  const Index halo_rows = layers_are_planes ? 2 * footprint.reach_along(1) : 0;
+  const Index fewest_rows = halo_rows + 1;
+
   // Long rows matter more than a perfect fit: prefetching starts afresh at each cut.
   constexpr Index shortest_row_bytes = 2048;
-  tiles[0] = std::clamp<Index>(counts[0] * item_bytes / shortest_row_bytes, 1, tiles[0]);
-  if (is_3d) {
-    const Index rows = layer_items / ceil_div(counts[0], tiles[0]) - 2 * footprint.reach;
-    tiles[1] = ceil_div(counts[1], std::max(rows, span));
+  const Index most_cuts = span > 1 ? std::max<Index>(1, counts[0] * item_bytes / shortest_row_bytes) : 1;
+  Index3 tiles{std::min(ceil_div(counts[0] * (fewest_rows + halo_rows), layer_items), most_cuts), 1, 1};
+  if (layers_are_planes) {
+    const Index rows = layer_items / ceil_div(counts[0], tiles[0]) - halo_rows;
+    tiles[1] = ceil_div(counts[1], std::max(rows, fewest_rows));
   }
 
   // Share among the threads, slowest axis first, in slabs thick enough that few layers are read twice.
   Index unplaced = threads;
   for (int axis = 2; axis > 0; --axis) {
-    const Index share = largest_share(unplaced, counts[axis] / (span - 1 > 0 ? span - 1 : 1));
+    const Index share = largest_share(unplaced, counts[axis] / std::max(1, 2 * footprint.reach));
     tiles[axis] = round_up(tiles[axis], share);
     unplaced /= share;
   }

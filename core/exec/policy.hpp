@@ -3,6 +3,7 @@
 
 #include <dashi/core/exec/box.hpp>
 #include <dashi/core/exec/pack.hpp>
+#include <optional>
 
 namespace dashi {
 
@@ -18,6 +19,10 @@ struct Footprint {
   int variables = 4;
   /// How many cells away they are read.
   int reach = 1;
+  /// The one axis along which they are read, if there is only one.
+  std::optional<int> only_along{};
+
+  int reach_along(int axis) const { return only_along.value_or(axis) == axis ? reach : 0; }
 };
 
 /// Tile extents for `counts` work items, each `item_bytes` of one variable, shared among `threads` CPU threads.

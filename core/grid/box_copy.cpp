@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <dashi/core/exec/pack.hpp>
 #include <dashi/core/grid/box_copy.hpp>
 
 namespace dashi {
@@ -7,8 +8,14 @@ namespace {
 
 using Sheet = BoxCopies::Sheet;
 
+struct PlacedSheet {
+  /// How far through the fields the sheet lies, whatever its variable.
+  Index place;
+  Sheet sheet;
+};
+
 /// Cuts one variable of a copy into sheets of similar size, whose rows run along the first thick axis.
-void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<Sheet>& sheets) {
+void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<PlacedSheet>& sheets) {
   std::array<int, 3> axes{0, 1, 2};
   std::ranges::stable_partition(axes, [&](int axis) { return copy.extent[axis] > 1; });
   const auto [along, across, through] = axes;
@@ -22,10 +29,13 @@ void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<S
           return box.offset + i * box.stride[along] + j * box.stride[across] + k * box.stride[through] +
                  variable * box.stride[3];
         };
-        sheets.push_back({start(copy.source), copy.source.stride[across], copy.source.stride[along],
+        const Sheet sheet{start(copy.source), copy.source.stride[across], copy.source.stride[along],
                           start(copy.target), copy.target.stride[across], copy.target.stride[along],
                           static_cast<int>(std::min(rows, copy.extent[across] - j)),
-                          static_cast<int>(std::min(length, copy.extent[along] - i)), sign});
+                          static_cast<int>(std::min(length, copy.extent[along] - i)), sign};
+        // Of the two ends, the one in the fields has the longer stride: a message buffer holds only the halo.
+        const BoxAddress& end = std::abs(copy.source.stride[2]) > copy.target.stride[2] ? copy.source : copy.target;
+        sheets.push_back({(start(end) - variable * end.stride[3]) / std::abs(end.stride[2]), sheet});
       }
     }
   }
@@ -45,6 +55,10 @@ KOKKOS_INLINE_FUNCTION void copy_sheet(const Sheet sheet, int worker, const Real
     if (is_contiguous && sheet.length >= long_row) {
       for (int i = worker % column_workers; i < sheet.length; i += column_workers) to[i] = sheet.sign * from[i];
     } else {
+      // Each short row is a cache miss or two, which only explicit prefetches overlap.
+      constexpr int rows_ahead = 12;
+      prefetch(from + rows_ahead * sheet.source_row_stride);
+      prefetch(to + rows_ahead * sheet.target_row_stride);
       for (int i = worker % column_workers; i < sheet.length; i += column_workers) {
         to[i * sheet.target_stride] = sheet.sign * from[i * sheet.source_stride];
       }
@@ -55,15 +69,18 @@ KOKKOS_INLINE_FUNCTION void copy_sheet(const Sheet sheet, int worker, const Real
 }  // namespace
 
 BoxCopies::BoxCopies(const Exec& exec, const std::vector<BoxCopy>& copies, const std::vector<Parity>& parities) {
-  // Variables outermost: a contiguous share of the sheets then holds a fair mix of cheap and costly faces.
-  std::vector<Sheet> sheets;
+  std::vector<PlacedSheet> placed;
   for (std::size_t variable = 0; variable < parities.size(); ++variable) {
     for (const BoxCopy& copy : copies) {
       const bool flips = std::popcount(static_cast<unsigned>(parities[variable] & copy.reflections)) % 2 == 1;
-      append_sheets(copy, static_cast<Index>(variable), flips ? -1 : 1, sheets);
+      append_sheets(copy, static_cast<Index>(variable), flips ? -1 : 1, placed);
       values_ += copy.extent[0] * copy.extent[1] * copy.extent[2];
     }
   }
+  // Plane by plane: each thread then copies within its own slab, and opposite faces share their cache lines.
+  std::ranges::stable_sort(placed, {}, &PlacedSheet::place);
+  std::vector<Sheet> sheets;
+  std::ranges::transform(placed, std::back_inserter(sheets), &PlacedSheet::sheet);
   sheets_ = decltype(sheets_)(Kokkos::view_alloc(exec, "dashi::halo::sheets", Kokkos::WithoutInitializing), sheets.size());
   Kokkos::deep_copy(sheets_, Kokkos::View<const Sheet*, Kokkos::HostSpace>(sheets.data(), sheets.size()));
 }

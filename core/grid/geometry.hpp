@@ -30,6 +30,7 @@ struct Geometry {
   }
   Index3 cell_of_flat_index(Index flat) const { return {flat % size[0], flat / size[0] % size[1], flat / size[0] / size[1]}; }
 
+  int last_active_axis() const { return active(2) ? 2 : (active(1) ? 1 : 0); }
   Box cells() const { return box_of_size(size); }
   double cell_volume() const { return spacing(0) * spacing(1) * spacing(2); }
 

@@ -12,6 +12,9 @@ inline constexpr int ro = 0, v = 1, b = 4, ei = 7, ph = 8;
 inline constexpr int count = 9;
 }  // namespace var
 
+/// How many cells a stencil reaches, and so the number of ghost layers.
+inline constexpr int reach = 2;
+
 /// Their names and parities. A reflecting face is a conducting wall: normal v and normal B vanish on it.
 const std::vector<Variable>& variables();
 

@@ -1,0 +1,95 @@
+// One Runge-Kutta stage at one pack.
+#pragma once
+
+#include <dashi/physics/mhd/flux.hpp>
+#include <dashi/physics/mhd/sources.hpp>
+
+namespace dashi::mhd {
+
+struct StageInput {
+  /// The state at the start of the step.
+  ConstFields start;
+  /// The previous stage's result, with its ghosts.
+  ConstFields previous;
+  /// alpha dt
+  double dt = 0;
+  double cleaning_speed = 0;
+  /// What psi is multiplied by.
+  double damping = 1;
+};
+
+/// U = U(start) + dt (S(previous) - div F(previous)), then psi is damped.
+template <class Eos, class Source>
+class Stage {
+ public:
+  Stage(const Block& block, const Eos& eos, const Source& source, const StageInput& input)
+      : block_(block),
+        eos_(eos),
+        source_(source),
+        has_source_(source.active()),
+        start_(input.start),
+        previous_(input.previous),
+        dt_(static_cast<Real>(input.dt)),
+        cleaning_speed_squared_(static_cast<Real>(input.cleaning_speed * input.cleaning_speed)),
+        damping_(static_cast<Real>(input.damping)),
+        last_axis_(block.geometry.last_active_axis()) {
+    for (int d = 0; d < 3; ++d) weight_[d] = static_cast<Real>(-input.dt / (12 * block.geometry.spacing(d)));
+  }
+
+  static Footprint footprint() { return {var::count, reach}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Primitive<Pack> operator()(const Site& here) const {
+    const auto start = cursor_at(start_, here);
+    const auto previous = cursor_at(previous_, here);
+    start.template prefetch_ahead<var::count>();
+    previous.shifted(last_axis_, reach).template prefetch_ahead<var::count>();
+
+    Conserved<Pack> change;
+    unroll<var::count>([&](int n) DASHI_INLINE { change[n] = Pack(Real(0)); });
+    if (block_.geometry.active(0)) add_flux_difference<0>(previous, change);
+    if (block_.geometry.active(1)) add_flux_difference<1>(previous, change);
+    if (block_.geometry.active(2)) add_flux_difference<2>(previous, change);
+    if (has_source_) add_sources(load_primitive(previous), here, change);
+
+    Conserved<Pack> u = to_conserved(load_primitive(start));
+    unroll<var::count>([&](int n) DASHI_INLINE { u[n] = u[n] + change[n]; });
+    u[var::ph] = damping_ * u[var::ph];
+    return to_primitive(u);
+  }
+
+ private:
+  /// dF/dx = (8 (F[+1] - F[-1]) - (F[+2] - F[-2])) / 12 dx
+  template <int D>
+  KOKKOS_FORCEINLINE_FUNCTION void add_flux_difference(const Cursor<const Real>& centre, Conserved<Pack>& change) const {
+    const auto flux_at = [&](Index offset) DASHI_INLINE {
+      const Primitive<Pack> q = load_primitive(centre.shifted(D, offset));
+      return flux<D>(q, Pack(eos_.pressure(q.ro, q.ei)), cleaning_speed_squared_);
+    };
+    const auto add = [&](Index offset, Real weight) DASHI_INLINE {
+      const Conserved<Pack> ahead = flux_at(offset);
+      const Conserved<Pack> behind = flux_at(-offset);
+      unroll<var::count>([&](int n) DASHI_INLINE { change[n] = fma(Pack(weight), ahead[n] - behind[n], change[n]); });
+    };
+    add(1, 8 * weight_[D]);
+    add(2, -weight_[D]);
+  }
+
+  /// A force does work v . f on the total energy, so it leaves the internal energy alone.
+  KOKKOS_FORCEINLINE_FUNCTION void add_sources(const Primitive<Pack>& q, const Site& here, Conserved<Pack>& change) const {
+    const Forcing<Pack> forcing = source_(q, block_, here);
+    unroll<3>([&](int a) DASHI_INLINE { change[var::v + a] = change[var::v + a] + dt_ * forcing.force[a]; });
+    change[var::ei] = change[var::ei] + dt_ * (dot(q.v, forcing.force) + forcing.heating);
+  }
+
+  Block block_;
+  Eos eos_;
+  Source source_;
+  bool has_source_;
+  ConstFields start_, previous_;
+  Real dt_, cleaning_speed_squared_, damping_;
+  int last_axis_;
+  /// -dt / 12 dx
+  Vector<Real> weight_{};
+};
+
+}  // namespace dashi::mhd
