@@ -1,0 +1,6 @@
+dashi_add_program(dashi-mhd SOURCES main.cpp LIBRARIES dashi::physics)
+
+# Built here too, so that every check sees it.
+if(DASHI_BUILD_TESTS)
+  dashi_add_program(piston SOURCES custom_problem/piston.cpp LIBRARIES dashi::physics)
+endif()

@@ -28,6 +28,9 @@ Fields make_fields(const Exec& exec, const std::string& label, const Box& interi
 /// The size of that allocation.
 Index fields_bytes(const Box& interior, int variables, Interleave interleave = Interleave::none);
 
+/// Copies every cell, ghosts included, between fields of the same shape from make_fields.
+void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source);
+
 /// One variable of `fields`, sharing its memory.
 inline Field field_of(const Fields& fields, int variable) {
   return Kokkos::subview(fields, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL, variable);

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <bit>
-#include <dashi/core/exec/pack.hpp>
+#include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/grid/box_copy.hpp>
 
 namespace dashi {
@@ -88,9 +88,12 @@ BoxCopies::BoxCopies(const Exec& exec, const std::vector<BoxCopy>& copies, const
 void BoxCopies::run(const Exec& exec, const char* label, const Real* source, Real* target) const {
   if (values_ == 0) return;
   const Sheet* sheets = sheets_.data();
-  Kokkos::parallel_for(
-      label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, static_cast<Index>(sheets_.size()) * sheet_workers),
-      KOKKOS_LAMBDA(Index n) { copy_sheet(sheets[n / sheet_workers], static_cast<int>(n % sheet_workers), source, target); });
+  const Index count = static_cast<Index>(sheets_.size()) * sheet_workers;
+  constexpr Index values_worth_a_thread = 4096;
+  for_each(
+      label, exec, count,
+      KOKKOS_LAMBDA(Index n) { copy_sheet(sheets[n / sheet_workers], static_cast<int>(n % sheet_workers), source, target); },
+      {.min_elems = ceil_div(count * values_worth_a_thread, values_)});
 }
 
 }  // namespace dashi

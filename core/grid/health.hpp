@@ -2,7 +2,6 @@
 #pragma once
 
 #include <dashi/core/grid/grid.hpp>
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,11 +10,16 @@ namespace dashi {
 
 struct BadValue {
   /// Geometry::flat_index of the cell; the largest Index if all is well.
-  Index cell = std::numeric_limits<Index>::max();
+  Index cell = INT64_MAX;
   int variable = 0;
   double value = 0;
 
-  bool found() const { return cell != std::numeric_limits<Index>::max(); }
+  static constexpr bool exact = true;
+  bool found() const { return cell != BadValue{}.cell; }
+  /// As a reducer, it keeps the first.
+  KOKKOS_FUNCTION void join(const BadValue& other) {
+    if (other.cell < cell || (other.cell == cell && other.variable < variable)) *this = other;
+  }
 };
 
 /// The first value in this rank's interior that is not finite, or that belongs to one of the variables `positive` and

@@ -5,6 +5,9 @@
 
 namespace dashi::mhd {
 
+/// Fourth-order differences: dx df/dx = near_weight (f[+1] - f[-1]) + far_weight (f[+2] - f[-2]).
+inline constexpr Real near_weight = Real(8) / 12, far_weight = Real(-1) / 12;
+
 /// The flux along axis D, given the gas pressure p and the square of the cleaning speed c_h:
 ///   F(rho) = rho v_d
 ///   F(m_a) = rho v_a v_d - B_a B_d / 4 pi + delta_ad (p + B^2 / 8 pi)

@@ -9,9 +9,9 @@ namespace dashi::mhd {
 
 /// A signal speed to evaluate from a state while it is in registers.
 struct SpeedProbe {
-  SpeedWeights weights;
+  SpeedWeights weights{};
   /// Receives the speed of each cell, unless it is empty.
-  Field speed;
+  Field speed{};
   /// Cells no farther than this from the origin are left out of the maximum; negative for none.
   Real excluded_radius = -1;
 };

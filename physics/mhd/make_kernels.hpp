@@ -1,6 +1,7 @@
 // Turns an equation of state and a source term into kernels.
 #pragma once
 
+#include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/grid/grid.hpp>
 #include <dashi/physics/eos/ideal_gas.hpp>
 #include <dashi/physics/mhd/kernels.hpp>
@@ -40,9 +41,10 @@ struct Loading {
 
 template <class StateAt>
 void sweep(const char* label, const Exec& exec, const Box& box, const StateAt& state_at) {
-  Kokkos::parallel_for(
+  // A pack of either kernel takes about 100 ns, so a few dozen repay a thread.
+  for_each(
       label, pack_policy(exec, box, state_at.footprint()),
-      KOKKOS_LAMBDA(Index p, Index j, Index k) { state_at(pack_at(box, p, j, k)); });
+      KOKKOS_LAMBDA(Index p, Index j, Index k) { state_at(pack_at(box, p, j, k)); }, {.min_elems = 32});
 }
 
 template <class StateAt, class Eos>

@@ -33,7 +33,7 @@ class Stage {
         cleaning_speed_squared_(static_cast<Real>(input.cleaning_speed * input.cleaning_speed)),
         damping_(static_cast<Real>(input.damping)),
         last_axis_(block.geometry.last_active_axis()) {
-    for (int d = 0; d < 3; ++d) weight_[d] = static_cast<Real>(-input.dt / (12 * block.geometry.spacing(d)));
+    for (int d = 0; d < 3; ++d) weight_[d] = static_cast<Real>(-input.dt / block.geometry.spacing(d));
   }
 
   static Footprint footprint() { return {var::count, reach}; }
@@ -58,7 +58,6 @@ class Stage {
   }
 
  private:
-  /// dF/dx = (8 (F[+1] - F[-1]) - (F[+2] - F[-2])) / 12 dx
   template <int D>
   KOKKOS_FORCEINLINE_FUNCTION void add_flux_difference(const Cursor<const Real>& centre, Conserved<Pack>& change) const {
     const auto flux_at = [&](Index offset) DASHI_INLINE {
@@ -70,8 +69,8 @@ class Stage {
       const Conserved<Pack> behind = flux_at(-offset);
       unroll<var::count>([&](int n) DASHI_INLINE { change[n] = fma(Pack(weight), ahead[n] - behind[n], change[n]); });
     };
-    add(1, 8 * weight_[D]);
-    add(2, -weight_[D]);
+    add(1, near_weight * weight_[D]);
+    add(2, far_weight * weight_[D]);
   }
 
   /// A force does work v . f on the total energy, so it leaves the internal energy alone.
@@ -88,7 +87,7 @@ class Stage {
   ConstFields start_, previous_;
   Real dt_, cleaning_speed_squared_, damping_;
   int last_axis_;
-  /// -dt / 12 dx
+  /// -dt / dx
   Vector<Real> weight_{};
 };
 
