@@ -3,8 +3,10 @@
 // Point functions are templates on a number type, Real or Pack, and use the functions here for both.
 #pragma once
 
+#include <bit>
 #include <dashi/core/exec/types.hpp>
 #include <type_traits>
+#include <utility>
 
 #if !defined(DASHI_BACKEND_CUDA) && !defined(KOKKOS_ENABLE_CUDA) && \
     (defined(KOKKOS_ARCH_AVX512XEON) || defined(KOKKOS_ARCH_AVX2) || defined(KOKKOS_ARCH_ARM_NEON))
@@ -85,6 +87,20 @@ KOKKOS_FORCEINLINE_FUNCTION PackOf<T> generate_pack(const Generator& value_of) {
   return PackOf<T>([&](auto n) { return static_cast<T>(value_of(static_cast<int>(n))); });
 #else
   return static_cast<T>(value_of(0));
+#endif
+}
+
+/// The pack one cell further on: `pack` without its first lane, then the first lane of `following`.
+KOKKOS_FORCEINLINE_FUNCTION Pack one_lane_on([[maybe_unused]] const Pack& pack, const Pack& following) {
+#ifdef DASHI_HAS_SIMD
+  // Kokkos has no shuffle; GCC's and Clang's vector types make this one instruction.
+  using Register [[gnu::vector_size(sizeof(Pack))]] = Real;
+  return [&]<int... N>(std::integer_sequence<int, N...>) {
+    return std::bit_cast<Pack>(
+        __builtin_shufflevector(std::bit_cast<Register>(pack), std::bit_cast<Register>(following), (N + 1)...));
+  }(std::make_integer_sequence<int, pack_width>());
+#else
+  return following;
 #endif
 }
 

@@ -45,9 +45,10 @@ struct Site {
   int lanes;
   int lane_axis;
 
-  KOKKOS_FORCEINLINE_FUNCTION Index3 cell_of_lane(int n) const {
-    return {cell[0] + (lane_axis == 0 ? n : 0), cell[1] + (lane_axis == 1 ? n : 0), cell[2] + (lane_axis == 2 ? n : 0)};
+  KOKKOS_FORCEINLINE_FUNCTION Site shifted(int axis, Index n) const {
+    return {{cell[0] + (axis == 0 ? n : 0), cell[1] + (axis == 1 ? n : 0), cell[2] + (axis == 2 ? n : 0)}, lanes, lane_axis};
   }
+  KOKKOS_FORCEINLINE_FUNCTION Index3 cell_of_lane(int n) const { return shifted(lane_axis, n).cell; }
 
   /// `value` in the lanes that are inside the box, `outside` in the others.
   KOKKOS_FORCEINLINE_FUNCTION Pack inside_or(const Pack& value, Real outside) const {

@@ -3,7 +3,7 @@
 
 #include <dashi/physics/mhd/speeds.hpp>
 #include <dashi/physics/mhd/stage.hpp>
-#include <dashi/physics/mhd/viscosity.hpp>
+#include <dashi/physics/mhd/viscosity_pass.hpp>
 
 namespace dashi::mhd {
 

@@ -10,59 +10,64 @@
 namespace dashi::mhd {
 namespace detail {
 
-/// Stores what `update` computes at a pack, and hands it on.
-template <class Update>
-struct Storing {
-  Update update;
-  Fields result;
+// A pass is a Stage, a ViscosityPass or a Reading. It has a policy, and pass(p, j, k, sink) calls
+// sink(Site, Primitive<Pack>) with each new state that it finds.
 
-  Footprint footprint() const { return update.footprint(); }
-
-  KOKKOS_FORCEINLINE_FUNCTION Primitive<Pack> operator()(const Site& here) const {
-    const auto target = cursor_at(result, here);
-    target.template prefetch_ahead<var::count>();
-    const Primitive<Pack> q = update(here);
-    store_primitive(target, q);
-    return q;
-  }
-};
-
-struct Loading {
+struct Reading {
+  Box box;
   ConstFields state;
 
-  static Footprint footprint() { return {var::count, 0}; }
+  Policy policy(const Exec& exec) const { return pack_policy(exec, box, {var::count, 0}); }
 
-  KOKKOS_FORCEINLINE_FUNCTION Primitive<Pack> operator()(const Site& here) const {
+  template <class Sink>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Index j, Index k, const Sink& sink) const {
+    const Site here = pack_at(box, p, j, k);
     const auto source = cursor_at(state, here);
     source.prefetch_ahead<var::count>();
-    return load_primitive(source);
+    sink(here, load_primitive(source));
   }
 };
 
-template <class StateAt>
-void sweep(const char* label, const Exec& exec, const Box& box, const StateAt& state_at) {
-  // A pack of either kernel takes about 100 ns, so a few dozen repay a thread.
-  for_each(
-      label, pack_policy(exec, box, state_at.footprint()),
-      KOKKOS_LAMBDA(Index p, Index j, Index k) { state_at(pack_at(box, p, j, k)); }, {.min_elems = 32});
+struct Store {
+  Fields result;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& here, const Primitive<Pack>& q) const {
+    const auto target = cursor_at(result, here);
+    target.prefetch_ahead<var::count>();
+    store_primitive(target, q);
+  }
+};
+
+struct Discard {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& /*here*/, const Primitive<Pack>& /*q*/) const {}
+};
+
+template <class Pass>
+void run_pass(const char* label, const Exec& exec, const Pass& pass, const Store& sink) {
+  // An iteration takes 100 ns or more, so a few dozen repay a thread.
+  for_each(label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); }, {.min_elems = 32});
 }
 
-template <class StateAt, class Eos>
-Real sweep(const char* label, const Exec& exec, const Box& box, const StateAt& state_at, const Block& block,
-           const Eos& eos, const SpeedProbe& probe) {
+template <class Pass, class Sink, class Eos>
+Real run_pass(const char* label, const Exec& exec, const Pass& pass, const Sink& sink, const Block& block, const Eos& eos,
+              const SpeedProbe& probe) {
   Real largest = 0;
   Kokkos::parallel_reduce(
-      label, pack_policy(exec, box, state_at.footprint()),
+      label, pass.policy(exec),
       KOKKOS_LAMBDA(Index p, Index j, Index k, Real & so_far) {
-        const Site here = pack_at(box, p, j, k);
-        const Primitive<Pack> q = state_at(here);
-        Pack speed = signal_speed(q, eos, probe.weights);
-        if (probe.speed.data() != nullptr) store(probe.speed, here, speed);
-        if (probe.excluded_radius >= 0) {
-          const Vector<Pack> x = block.position(here);
-          speed = select(dot(x, x) > Pack(probe.excluded_radius * probe.excluded_radius), speed, Real(0) * speed);
-        }
-        so_far = max_of_lanes(here.inside_or(infinite_if_unphysical(speed, q), 0), so_far);
+        pass(p, j, k, [&](const Site& here, const Primitive<Pack>& q) DASHI_INLINE {
+          sink(here, q);
+          Pack speed = signal_speed(q, eos, probe.weights);
+          if (probe.speed.data() != nullptr) {
+            cursor_at(probe.speed, here).template prefetch_ahead<1>();
+            store(probe.speed, here, speed);
+          }
+          if (probe.excluded_radius >= 0) {
+            const Vector<Pack> x = block.position(here);
+            speed = select(dot(x, x) > Pack(probe.excluded_radius * probe.excluded_radius), speed, Real(0) * speed);
+          }
+          so_far = max_of_lanes(here.inside_or(infinite_if_unphysical(speed, q), 0), so_far);
+        });
       },
       Kokkos::Max<Real>(largest));
   return largest;
@@ -75,28 +80,29 @@ class KernelsFor final : public Kernels {
       : exec_(grid.exec), block_(grid.block), eos_(eos), source_(source) {}
 
   void stage(const Box& box, const StageInput& input, const Fields& result) const override {
-    sweep("dashi::mhd::stage", exec_, box, stage_into(input, result));
+    run_pass("dashi::mhd::stage", exec_, Stage(block_, box, eos_, source_, input), {result});
   }
   Real stage(const Box& box, const StageInput& input, const Fields& result, const SpeedProbe& probe) const override {
-    return sweep("dashi::mhd::last_stage", exec_, box, stage_into(input, result), block_, eos_, probe);
+    return run_pass("dashi::mhd::last_stage", exec_, Stage(block_, box, eos_, source_, input), Store{result}, block_, eos_, probe);
   }
   void viscosity(const Box& box, const ViscosityInput& input, const Fields& result) const override {
-    sweep("dashi::mhd::viscosity", exec_, box, pass_into(input, result));
+    with_viscosity_pass(box, input, [&](const auto& pass) { run_pass("dashi::mhd::viscosity", exec_, pass, {result}); });
   }
   Real viscosity(const Box& box, const ViscosityInput& input, const Fields& result,
                  const SpeedProbe& probe) const override {
-    return sweep("dashi::mhd::last_viscosity", exec_, box, pass_into(input, result), block_, eos_, probe);
+    return with_viscosity_pass(box, input, [&](const auto& pass) {
+      return run_pass("dashi::mhd::last_viscosity", exec_, pass, Store{result}, block_, eos_, probe);
+    });
   }
   Real largest_speed(const Box& box, const ConstFields& state, const SpeedProbe& probe) const override {
-    return sweep("dashi::mhd::largest_speed", exec_, box, Loading{state}, block_, eos_, probe);
+    return run_pass("dashi::mhd::largest_speed", exec_, Reading{box, state}, Discard{}, block_, eos_, probe);
   }
 
  private:
-  Storing<Stage<Eos, Source>> stage_into(const StageInput& input, const Fields& result) const {
-    return {{block_, eos_, source_, input}, result};
-  }
-  Storing<ViscosityPass> pass_into(const ViscosityInput& input, const Fields& result) const {
-    return {{block_.geometry, input}, result};
+  template <class Use>
+  auto with_viscosity_pass(const Box& box, const ViscosityInput& input, const Use& use) const {
+    return input.axis == box.lane_axis ? use(ViscosityPass<true>(block_.geometry, box, input))
+                                       : use(ViscosityPass<false>(block_.geometry, box, input));
   }
 
   Exec exec_;

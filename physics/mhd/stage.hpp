@@ -22,8 +22,9 @@ struct StageInput {
 template <class Eos, class Source>
 class Stage {
  public:
-  Stage(const Block& block, const Eos& eos, const Source& source, const StageInput& input)
+  Stage(const Block& block, const Box& box, const Eos& eos, const Source& source, const StageInput& input)
       : block_(block),
+        box_(box),
         eos_(eos),
         source_(source),
         has_source_(source.active()),
@@ -36,9 +37,11 @@ class Stage {
     for (int d = 0; d < 3; ++d) weight_[d] = static_cast<Real>(-input.dt / block.geometry.spacing(d));
   }
 
-  static Footprint footprint() { return {var::count, reach}; }
+  Policy policy(const Exec& exec) const { return pack_policy(exec, box_, {var::count, reach}); }
 
-  KOKKOS_FORCEINLINE_FUNCTION Primitive<Pack> operator()(const Site& here) const {
+  template <class Sink>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Index j, Index k, const Sink& sink) const {
+    const Site here = pack_at(box_, p, j, k);
     const auto start = cursor_at(start_, here);
     const auto previous = cursor_at(previous_, here);
     start.template prefetch_ahead<var::count>();
@@ -54,7 +57,7 @@ class Stage {
     Conserved<Pack> u = to_conserved(load_primitive(start));
     unroll<var::count>([&](int n) DASHI_INLINE { u[n] = u[n] + change[n]; });
     u[var::ph] = damping_ * u[var::ph];
-    return to_primitive(u);
+    sink(here, to_primitive(u));
   }
 
  private:
@@ -81,6 +84,7 @@ class Stage {
   }
 
   Block block_;
+  Box box_;
   Eos eos_;
   Source source_;
   bool has_source_;

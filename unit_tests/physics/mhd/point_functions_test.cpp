@@ -70,12 +70,12 @@ TEST(MhdViscosity, SlopeIsTheMinmodOfThree) {
   }
 }
 
-TEST(MhdViscosity, SparesStraightLinesAndSpreadsSteps) {
-  using Line = Kokkos::Array<Real, 5>;
-  EXPECT_EQ(diffusion(Line{3, 3, 3, 3, 3}, Real(1), Real(2), {}), 0);
-  EXPECT_EQ(diffusion(Line{1, 2, 3, 4, 5}, Real(1), Real(2), {}), 0);
-  EXPECT_EQ(diffusion(Line{0, 0, 0, 1, 1}, Real(1), Real(2), {}), 2);
-  EXPECT_EQ(diffusion(Line{0, 0, 1, 1, 1}, Real(1), Real(2), {}), -1);
+TEST(MhdViscosity, SparesStraightLinesAndActsFullyOnSteps) {
+  EXPECT_EQ(switched_jump(Real(0), Real(0), {}), 0);
+  EXPECT_EQ(switched_jump(Real(2), Real(2), {}), 0);
+  EXPECT_EQ(switched_jump(Real(-2), Real(0), {}), -2);
+  EXPECT_EQ(switched_jump(Real(4), Real(1), {1, 2}), 1.5);
+  EXPECT_EQ(switched_jump(Real(4), Real(5), {1, 0}), 0);
 }
 
 TEST(MhdSpeed, IsInfiniteForEveryKindOfBrokenState) {
