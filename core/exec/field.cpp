@@ -89,23 +89,32 @@ Fields make_fields(const Exec& exec, const std::string& label, const Box& interi
   return fields;
 }
 
+bool outgrows_cache(const Exec& exec, const ConstFields& fields) {
+  // A core's share of the last-level cache is a few times its L2 on current CPUs.
+  const auto bytes_per_thread = static_cast<Index>(fields.span() * sizeof(Real)) / exec.concurrency();
+  return sizeof(Pack) == line * sizeof(Real) && bytes_per_thread > 4 * core_cache_bytes();
+}
+
 void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source) {
   for (int dimension = 0; dimension < 4; ++dimension) {
-    if (target.extent(dimension) != source.extent(dimension)) throw std::invalid_argument("copy_fields: the shapes differ");
+    if (target.extent(dimension) != source.extent(dimension))
+      throw std::invalid_argument("copy_fields: the shapes differ");
   }
   const int variables = target.extent_int(3);
   const Box cells = box_of_size({target.extent_int(0), target.extent_int(1), target.extent_int(2)});
   Kokkos::parallel_for(
       "dashi::field::copy", pack_policy(exec, cells, {variables, 0}), KOKKOS_LAMBDA(Index p, Index j, Index k) {
         const Site here = pack_at(cells, p, j, k);
-        for (int variable = 0; variable < variables; ++variable) store(target, here, variable, load(source, here, variable));
+        for (int variable = 0; variable < variables; ++variable)
+          store(target, here, variable, load(source, here, variable));
       });
 }
 
 Index fields_bytes(const Box& interior, int variables, Interleave interleave) {
   const Kokkos::LayoutStride layout = plan_allocation(interior, variables, interleave).layout;
   std::size_t span = 1;
-  for (int dimension = 0; dimension < 4; ++dimension) span += (layout.dimension[dimension] - 1) * layout.stride[dimension];
+  for (int dimension = 0; dimension < 4; ++dimension)
+    span += (layout.dimension[dimension] - 1) * layout.stride[dimension];
   return static_cast<Index>(span * sizeof(Real));
 }
 

@@ -28,6 +28,9 @@ Fields make_fields(const Exec& exec, const std::string& label, const Box& interi
 /// The size of that allocation.
 Index fields_bytes(const Box& interior, int variables, Interleave interleave = Interleave::none);
 
+/// Whether a kernel that writes all of `fields` gains from Cursor::stream_all.
+bool outgrows_cache(const Exec& exec, const ConstFields& fields);
+
 /// Copies every cell, ghosts included, between fields of the same shape from make_fields.
 void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source);
 
@@ -69,6 +72,17 @@ struct Cursor {
       unroll<Count>([&](int n) DASHI_INLINE { store_pack(cell + n * stride[3], values[n]); });
     } else {
       unroll<Count>([&](int n) DASHI_INLINE { store(n, values[n]); });
+    }
+  }
+
+  /// The same for a result that is too large to be found in cache again: see outgrows_cache.
+  template <std::size_t Count>
+  KOKKOS_FORCEINLINE_FUNCTION void stream_all(const Kokkos::Array<Pack, Count>& values) const {
+    const auto misalignment = (reinterpret_cast<std::uintptr_t>(cell) | (stride[3] * sizeof(T))) % sizeof(Pack);
+    if (lanes == pack_width && misalignment == 0) [[likely]] {
+      unroll<Count>([&](int n) DASHI_INLINE { stream_pack(cell + n * stride[3], values[n]); });
+    } else {
+      store_all(values);
     }
   }
 

@@ -71,8 +71,8 @@ KOKKOS_FORCEINLINE_FUNCTION auto lane(const T& pack, [[maybe_unused]] int index)
   }
 }
 
-/// The largest of `floor` and the lanes of `pack`, which must hold no NaN. Cheap when `floor` wins, as it soon does in a
-/// running maximum.
+/// The largest of `floor` and the lanes of `pack`, which must hold no NaN. Cheap when `floor` wins, as it soon does in
+/// a running maximum.
 KOKKOS_FORCEINLINE_FUNCTION Real max_of_lanes(const Pack& pack, Real floor) {
   if (any_lane(pack > Pack(floor))) [[unlikely]] {
     for (int n = 0; n < pack_width; ++n) floor = max(floor, lane(pack, n));
@@ -167,6 +167,17 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_
   }
 #endif
   store_pack(target, pack);
+}
+
+/// Writes an aligned pack past the caches, which saves reading the line that it replaces. The barrier that ends a
+/// kernel also orders these stores.
+KOKKOS_FORCEINLINE_FUNCTION void stream_pack(Real* target, const Pack& pack) {
+#if defined(DASHI_HAS_SIMD) && defined(KOKKOS_ARCH_AVX512XEON)
+  _mm512_stream_si512(reinterpret_cast<__m512i*>(target), std::bit_cast<__m512i>(pack));
+#else
+  // A narrower pack fills part of a line, and streaming several variables by parts is slower than not streaming.
+  store_pack(target, pack);
+#endif
 }
 
 /// Asks a CPU to start fetching the cache line at `address`, which need not be valid. Nothing on a GPU.

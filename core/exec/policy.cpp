@@ -7,12 +7,8 @@
 namespace dashi {
 namespace {
 
-/// A core's L2 cache. Leaving room for other data measures slower: more rows are then read twice.
-Index tile_budget_bytes() {
-  constexpr Index smallest_l2 = Index{512} * 1024;
-  static const Index budget = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), smallest_l2);
-  return budget;
-}
+/// The rest of the cache is for what a kernel streams through it.
+Index tile_budget_bytes() { return core_cache_bytes() * 5 / 8; }
 
 /// The largest divisor of `threads` that is at most `limit`; 1 if there is none.
 Index largest_share(Index threads, Index limit) {
@@ -30,6 +26,12 @@ Policy tiled_policy(const Exec& exec, const Box& items, Index item_bytes, const 
 }
 
 }  // namespace
+
+Index core_cache_bytes() {
+  constexpr Index smallest_l2 = Index{512} * 1024;
+  static const Index bytes = std::max<Index>(sysconf(_SC_LEVEL2_CACHE_SIZE), smallest_l2);
+  return bytes;
+}
 
 Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footprint, int threads) {
   if (counts[0] * counts[1] * counts[2] == 0) return {1, 1, 1};

@@ -9,9 +9,9 @@ namespace dashi {
 
 /// Within a tile the first index is fastest. On a CPU, tiles are dealt out last index first, so that each thread keeps
 /// one slab of memory from kernel to kernel.
-using Policy =
-    Kokkos::MDRangePolicy<Exec, Kokkos::Rank<3, on_gpu ? Kokkos::Iterate::Left : Kokkos::Iterate::Right, Kokkos::Iterate::Left>,
-                          Kokkos::IndexType<Index>>;
+using Policy = Kokkos::MDRangePolicy<
+    Exec, Kokkos::Rank<3, on_gpu ? Kokkos::Iterate::Left : Kokkos::Iterate::Right, Kokkos::Iterate::Left>,
+    Kokkos::IndexType<Index>>;
 
 /// What a kernel reads, which decides how large a tile stays in cache.
 struct Footprint {
@@ -24,6 +24,9 @@ struct Footprint {
 
   int reach_along(int axis) const { return only_along.value_or(axis) == axis ? reach : 0; }
 };
+
+/// The size of the cache that a CPU core has to itself.
+Index core_cache_bytes();
 
 /// Tile extents for `counts` work items, each `item_bytes` of one variable, shared among `threads` CPU threads.
 Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footprint, int threads);
@@ -46,7 +49,9 @@ struct Site {
   int lane_axis;
 
   KOKKOS_FORCEINLINE_FUNCTION Site shifted(int axis, Index n) const {
-    return {{cell[0] + (axis == 0 ? n : 0), cell[1] + (axis == 1 ? n : 0), cell[2] + (axis == 2 ? n : 0)}, lanes, lane_axis};
+    return {{cell[0] + (axis == 0 ? n : 0), cell[1] + (axis == 1 ? n : 0), cell[2] + (axis == 2 ? n : 0)},
+            lanes,
+            lane_axis};
   }
   KOKKOS_FORCEINLINE_FUNCTION Index3 cell_of_lane(int n) const { return shifted(lane_axis, n).cell; }
 

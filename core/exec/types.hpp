@@ -26,6 +26,8 @@ inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpa
 /// a / b rounded up, for a >= 0 and b > 0.
 KOKKOS_FORCEINLINE_FUNCTION constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
 
-KOKKOS_FORCEINLINE_FUNCTION constexpr Index round_up(Index a, Index multiple) { return ceil_div(a, multiple) * multiple; }
+KOKKOS_FORCEINLINE_FUNCTION constexpr Index round_up(Index a, Index multiple) {
+  return ceil_div(a, multiple) * multiple;
+}
 
 }  // namespace dashi

@@ -5,7 +5,8 @@
 #include <type_traits>
 #include <utility>
 
-/// Goes after a lambda's parameters. In a large kernel GCC otherwise stops inlining, and packs then pass through memory.
+/// Goes after a lambda's parameters. In a large kernel GCC otherwise stops inlining, and packs then pass through
+/// memory.
 #define DASHI_INLINE __attribute__((always_inline))
 
 namespace dashi {

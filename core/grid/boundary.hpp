@@ -23,7 +23,9 @@ enum class Rule : std::uint8_t {
 };
 
 /// Whether ghosts under this rule hold values of their own, rather than copies of interior cells.
-constexpr bool ghosts_hold_state(Rule rule) { return rule == Rule::fixed || rule == Rule::radiative || rule == Rule::custom; }
+constexpr bool ghosts_hold_state(Rule rule) {
+  return rule == Rule::fixed || rule == Rule::radiative || rule == Rule::custom;
+}
 
 /// The rule of [axis][low or high face]. Zero-initialised, every axis is periodic.
 using Boundaries = std::array<std::array<Rule, 2>, 3>;

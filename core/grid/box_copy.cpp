@@ -29,10 +29,15 @@ void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<P
           return box.offset + i * box.stride[along] + j * box.stride[across] + k * box.stride[through] +
                  variable * box.stride[3];
         };
-        const Sheet sheet{start(copy.source), copy.source.stride[across], copy.source.stride[along],
-                          start(copy.target), copy.target.stride[across], copy.target.stride[along],
+        const Sheet sheet{start(copy.source),
+                          copy.source.stride[across],
+                          copy.source.stride[along],
+                          start(copy.target),
+                          copy.target.stride[across],
+                          copy.target.stride[along],
                           static_cast<int>(std::min(rows, copy.extent[across] - j)),
-                          static_cast<int>(std::min(length, copy.extent[along] - i)), sign};
+                          static_cast<int>(std::min(length, copy.extent[along] - i)),
+                          sign};
         // Of the two ends, the one in the fields has the longer stride: a message buffer holds only the halo.
         const BoxAddress& end = std::abs(copy.source.stride[2]) > copy.target.stride[2] ? copy.source : copy.target;
         sheets.push_back({(start(end) - variable * end.stride[3]) / std::abs(end.stride[2]), sheet});
@@ -81,7 +86,8 @@ BoxCopies::BoxCopies(const Exec& exec, const std::vector<BoxCopy>& copies, const
   std::ranges::stable_sort(placed, {}, &PlacedSheet::place);
   std::vector<Sheet> sheets;
   std::ranges::transform(placed, std::back_inserter(sheets), &PlacedSheet::sheet);
-  sheets_ = decltype(sheets_)(Kokkos::view_alloc(exec, "dashi::halo::sheets", Kokkos::WithoutInitializing), sheets.size());
+  sheets_ =
+      decltype(sheets_)(Kokkos::view_alloc(exec, "dashi::halo::sheets", Kokkos::WithoutInitializing), sheets.size());
   Kokkos::deep_copy(sheets_, Kokkos::View<const Sheet*, Kokkos::HostSpace>(sheets.data(), sheets.size()));
 }
 
@@ -90,10 +96,11 @@ void BoxCopies::run(const Exec& exec, const char* label, const Real* source, Rea
   const Sheet* sheets = sheets_.data();
   const Index count = static_cast<Index>(sheets_.size()) * sheet_workers;
   constexpr Index values_worth_a_thread = 4096;
-  for_each(
-      label, exec, count,
-      KOKKOS_LAMBDA(Index n) { copy_sheet(sheets[n / sheet_workers], static_cast<int>(n % sheet_workers), source, target); },
-      {.min_elems = ceil_div(count * values_worth_a_thread, values_)});
+  for_each(label, exec, count,
+           KOKKOS_LAMBDA(Index n) {
+             copy_sheet(sheets[n / sheet_workers], static_cast<int>(n % sheet_workers), source, target);
+           },
+           {.min_elems = ceil_div(count * values_worth_a_thread, values_)});
 }
 
 }  // namespace dashi

@@ -18,7 +18,8 @@ double cut_cost(const Index3& cells, const Index3& parts) {
   const Kokkos::Array<double, 3> weight_after_lane_axis{16, 1.01, 1};
   double cost = 0;
   for (int axis = lane_axis; axis < 3; ++axis) {
-    cost += weight_after_lane_axis[axis - lane_axis] * static_cast<double>(parts[axis] - 1) / static_cast<double>(cells[axis]);
+    cost += weight_after_lane_axis[axis - lane_axis] * static_cast<double>(parts[axis] - 1) /
+            static_cast<double>(cells[axis]);
   }
   return cost;
 }
@@ -42,9 +43,10 @@ double cut_cost(const Index3& cells, const Index3& parts) {
     throw InputError(fmt::format("{} cannot be met on {} rank(s): change the rank count, or leave the split to Dashi",
                                  fixed, ranks));
   }
-  throw InputError(fmt::format("{} x {} x {} cells cannot be split over {} ranks{} so that each is at least {} cells "
-                               "thick, as the halo needs: use fewer ranks",
-                               cells[0], cells[1], cells[2], ranks, fixed.empty() ? "" : " with " + fixed, thinnest));
+  throw InputError(
+      fmt::format("{} x {} x {} cells cannot be split over {} ranks{} so that each is at least {} cells "
+                  "thick, as the halo needs: use fewer ranks",
+                  cells[0], cells[1], cells[2], ranks, fixed.empty() ? "" : " with " + fixed, thinnest));
 }
 
 }  // namespace

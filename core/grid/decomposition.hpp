@@ -16,8 +16,12 @@ struct Decomposition {
   }
   Index part_of_cell(int axis, Index cell) const;
 
-  int rank_of(const Index3& part) const { return static_cast<int>(part[0] + parts[0] * (part[1] + parts[1] * part[2])); }
-  Index3 part_of_rank(int rank) const { return {rank % parts[0], rank / parts[0] % parts[1], rank / parts[0] / parts[1]}; }
+  int rank_of(const Index3& part) const {
+    return static_cast<int>(part[0] + parts[0] * (part[1] + parts[1] * part[2]));
+  }
+  Index3 part_of_rank(int rank) const {
+    return {rank % parts[0], rank / parts[0] % parts[1], rank / parts[0] / parts[1]};
+  }
 
   /// A rank's cells, in global indices.
   Box box_of_rank(int rank) const;

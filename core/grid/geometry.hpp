@@ -28,7 +28,9 @@ struct Geometry {
   KOKKOS_FORCEINLINE_FUNCTION Index flat_index(const Index3& cell) const {
     return cell[0] + size[0] * (cell[1] + size[1] * cell[2]);
   }
-  Index3 cell_of_flat_index(Index flat) const { return {flat % size[0], flat / size[0] % size[1], flat / size[0] / size[1]}; }
+  Index3 cell_of_flat_index(Index flat) const {
+    return {flat % size[0], flat / size[0] % size[1], flat / size[0] / size[1]};
+  }
 
   int last_active_axis() const { return active(2) ? 2 : (active(1) ? 1 : 0); }
   Box cells() const { return box_of_size(size); }
@@ -71,7 +73,8 @@ struct Block {
     const Pack lane_numbers = generate_pack([](int n) { return n; });
     Kokkos::Array<Pack, 3> x;
     for (int axis = 0; axis < 3; ++axis) {
-      const Pack index = Pack(static_cast<Real>(global[axis])) + (axis == here.lane_axis ? lane_numbers : Pack(Real(0)));
+      const Pack index =
+          Pack(static_cast<Real>(global[axis])) + (axis == here.lane_axis ? lane_numbers : Pack(Real(0)));
       x[axis] = static_cast<Real>(geometry.min[axis]) + (index + Real(0.5)) * static_cast<Real>(geometry.spacing(axis));
     }
     return x;

@@ -20,8 +20,8 @@ struct Grid {
   Block block;
 };
 
-/// Splits `geometry` over `comm`, with `ghosts` layers on each active axis. A positive entry of `parts` fixes the number
-/// of ranks along that axis. Allocates nothing; throws InputError, on every rank alike, if no split will do.
+/// Splits `geometry` over `comm`, with `ghosts` layers on each active axis. A positive entry of `parts` fixes the
+/// number of ranks along that axis. Allocates nothing; throws InputError, on every rank alike, if no split will do.
 Grid make_grid(const Communicator& comm, const Geometry& geometry, const Boundaries& boundaries, int ghosts,
                const Index3& parts = {0, 0, 0}, const Exec& exec = {});
 

@@ -54,7 +54,8 @@ HaloExchange::HaloExchange(const Grid& grid, const Fields& like, const std::vect
                            const HaloShape& shape, Staging staging)
     : exec_(grid.exec), in_flight_(grid.comm), layout_(like.layout()) {
   const Block& block = grid.block;
-  if (variables.size() != like.extent(3)) throw std::invalid_argument("HaloExchange: one Variable is needed for each field");
+  if (variables.size() != like.extent(3))
+    throw std::invalid_argument("HaloExchange: one Variable is needed for each field");
   for (int axis = 0; axis < 3; ++axis) {
     if (static_cast<Index>(like.extent(axis)) != block.all().extent(axis)) {
       throw std::invalid_argument("HaloExchange: the fields are not on this grid");
@@ -119,7 +120,8 @@ std::span<Real> HaloExchange::Traffic::span_for_mpi(const Message& message) cons
 
 void HaloExchange::check_layout(const Fields& fields) const {
   for (int dimension = 0; dimension < 4; ++dimension) {
-    if (fields.extent(dimension) != layout_.dimension[dimension] || fields.stride(dimension) != layout_.stride[dimension]) {
+    if (fields.extent(dimension) != layout_.dimension[dimension] ||
+        fields.stride(dimension) != layout_.stride[dimension]) {
       throw std::invalid_argument("HaloExchange: these fields differ in layout from those that it was made for");
     }
   }

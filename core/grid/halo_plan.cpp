@@ -49,7 +49,8 @@ std::vector<Run> runs_along(int axis, Index part, const Decomposition& decomposi
                             Index width) {
   const Index lo = decomposition.first_cell(axis, part);
   const Index hi = decomposition.first_cell(axis, part + 1);
-  std::vector<Run> runs{{.first = lo, .count = hi - lo, .source = lo, .source_part = part, .copied = false, .ghost = false}};
+  std::vector<Run> runs{
+      {.first = lo, .count = hi - lo, .source = lo, .source_part = part, .copied = false, .ghost = false}};
   if (decomposition.cells[axis] == 1) return runs;
   for (const Index side_start : {lo - width, hi}) {
     for (Index cell = side_start; cell < side_start + width; ++cell) {

@@ -27,6 +27,7 @@ struct BadValue {
 BadValue first_bad_value(const Grid& grid, const ConstFields& fields, const std::vector<int>& positive = {});
 
 /// Collective: names the variable, value, cell and position of the first of all ranks' findings, whatever the split.
-std::optional<std::string> describe_first(const Grid& grid, const std::vector<Variable>& variables, const BadValue& mine);
+std::optional<std::string> describe_first(const Grid& grid, const std::vector<Variable>& variables,
+                                          const BadValue& mine);
 
 }  // namespace dashi

@@ -14,7 +14,8 @@ KOKKOS_INLINE_FUNCTION double cell_noise(std::uint64_t seed, Index cell, int str
     bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
     return bits ^ (bits >> 31U);
   };
-  const std::uint64_t bits = mix(mix(mix(seed) ^ static_cast<std::uint64_t>(cell)) ^ static_cast<std::uint64_t>(stream));
+  const std::uint64_t bits =
+      mix(mix(mix(seed) ^ static_cast<std::uint64_t>(cell)) ^ static_cast<std::uint64_t>(stream));
   return static_cast<double>(bits >> 11U) * 0x1p-52 - 1;
 }
 

@@ -19,10 +19,11 @@ struct Vortex {
   const double dt = solver->time_step();
 
   explicit Vortex(const benchmark::State& run)
-      : setup(make_setup(application(),
-                         {fmt::format("{{problem: orszag_tang, orszag_tang: {{z_amplitude: 0.2}}, io: {{enabled: false}}, "
-                                      "time: {{tend: 1}}, grid: {{i_size: {}, j_size: {}, k_size: {}}}}}",
-                                      run.range(0), run.range(1), run.range(2))})) {}
+      : setup(make_setup(
+            application(),
+            {fmt::format("{{problem: orszag_tang, orszag_tang: {{z_amplitude: 0.2}}, io: {{enabled: false}}, "
+                         "time: {{tend: 1}}, grid: {{i_size: {}, j_size: {}, k_size: {}}}}}",
+                         run.range(0), run.range(1), run.range(2))})) {}
 
   Fields copy_of_state() const {
     const Fields copy = make_fields(grid, "dashi::perf::state", var::count);
@@ -50,7 +51,8 @@ void time_eos(benchmark::State& run) {
   const Vortex vortex(run);
   const Field pressure = make_field(vortex.grid.exec, "dashi::perf::pressure", vortex.box);
   vortex.measure(run, 3, Limit::triad, [&] {
-    store_pressure(vortex.grid.exec, vortex.box, field_of(vortex.state, var::ro), field_of(vortex.state, var::ei), pressure);
+    store_pressure(vortex.grid.exec, vortex.box, field_of(vortex.state, var::ro), field_of(vortex.state, var::ei),
+                   pressure);
   });
 }
 
@@ -64,7 +66,8 @@ void time_halo(benchmark::State& run) {
   HaloExchange halo(vortex.grid, vortex.state, variables(), faces(reach));
   Index ghosts = 0;
   for (int axis = 0; axis < 3; ++axis) ghosts += vortex.box.with_range(axis, 0, 2 * vortex.box.lo[axis]).cell_count();
-  perf::measure_traffic(run, 2 * ghosts * var::count * Index{sizeof(Real)}, Limit::triad, [&] { halo.fill(vortex.state); });
+  perf::measure_traffic(run, 2 * ghosts * var::count * Index{sizeof(Real)}, Limit::triad,
+                        [&] { halo.fill(vortex.state); });
 }
 
 void time_stage(benchmark::State& run) {
@@ -99,15 +102,19 @@ const std::vector<std::int64_t> cube{128, 128, 128};
 // Large enough that three fields do not fit in a last-level cache.
 const std::vector<std::int64_t> large_cube{256, 256, 256};
 
-[[maybe_unused]] const std::array mhd_benchmarks{
-    perf::add("mhd/eos", time_eos)->Args(large_cube),
-    perf::add("mhd/cfl", time_cfl)->Args(large_cube),
-    perf::add("mhd/halo", time_halo)->Args(cube),
-    perf::add("mhd/stage", time_stage)->Args(cube),
-    perf::add("mhd/viscosity_x", time_viscosity<0>)->Args(cube),
-    perf::add("mhd/viscosity_y", time_viscosity<1>)->Args(cube),
-    perf::add("mhd/viscosity_z", time_viscosity<2>)->Args(cube),
-    perf::add("mhd/step", time_step)->Args(cube)->Args({100, 100, 100})->Args({1024, 1024, 1})->Args({17, 17, 17})->Args({512, 1, 1})};
+[[maybe_unused]] const std::array mhd_benchmarks{perf::add("mhd/eos", time_eos)->Args(large_cube),
+                                                 perf::add("mhd/cfl", time_cfl)->Args(large_cube),
+                                                 perf::add("mhd/halo", time_halo)->Args(cube),
+                                                 perf::add("mhd/stage", time_stage)->Args(cube),
+                                                 perf::add("mhd/viscosity_x", time_viscosity<0>)->Args(cube),
+                                                 perf::add("mhd/viscosity_y", time_viscosity<1>)->Args(cube),
+                                                 perf::add("mhd/viscosity_z", time_viscosity<2>)->Args(cube),
+                                                 perf::add("mhd/step", time_step)
+                                                     ->Args(cube)
+                                                     ->Args({100, 100, 100})
+                                                     ->Args({1024, 1024, 1})
+                                                     ->Args({17, 17, 17})
+                                                     ->Args({512, 1, 1})};
 
 }  // namespace
 }  // namespace dashi::mhd

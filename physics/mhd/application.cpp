@@ -88,7 +88,8 @@ Application application() {
   app.summary = "Ideal magnetohydrodynamics on a uniform Cartesian grid";
   app.schema.real("eos.gm", "Ratio of specific heats").above(1).defaults_to(5.0 / 3);
   for (int axis = 0; axis < 3; ++axis) {
-    app.schema.formula(acceleration_keys[axis], fmt::format("Acceleration along {}, added to the problem's", axis_names[axis]));
+    app.schema.formula(acceleration_keys[axis],
+                       fmt::format("Acceleration along {}, added to the problem's", axis_names[axis]));
   }
   app.schema.formula(heating_key, "Heating, as energy per unit volume and time");
   declare_problems(app.schema);

@@ -17,7 +17,9 @@ KOKKOS_FORCEINLINE_FUNCTION Pack divergence_of_b(const Cursor<const Real>& at, c
   Pack divergence(Real(0));
   for (int d = 0; d < 3; ++d) {
     if (inverse_spacing[d] == 0) continue;
-    const auto across = [&](Index n) DASHI_INLINE { return at.shifted(d, n).load(var::b + d) - at.shifted(d, -n).load(var::b + d); };
+    const auto across = [&](Index n) DASHI_INLINE {
+      return at.shifted(d, n).load(var::b + d) - at.shifted(d, -n).load(var::b + d);
+    };
     divergence = divergence + inverse_spacing[d] * (near_weight * across(1) + far_weight * across(2));
   }
   return divergence;

@@ -30,11 +30,16 @@ struct Reading {
 
 struct Store {
   Fields result;
+  bool streams;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& here, const Primitive<Pack>& q) const {
     const auto target = cursor_at(result, here);
-    target.prefetch_ahead<var::count>();
-    store_primitive(target, q);
+    if (streams) {
+      target.stream_all(as_array(q));
+    } else {
+      target.prefetch_ahead<var::count>();
+      store_primitive(target, q);
+    }
   }
 };
 
@@ -45,12 +50,13 @@ struct Discard {
 template <class Pass>
 void run_pass(const char* label, const Exec& exec, const Pass& pass, const Store& sink) {
   // An iteration takes 100 ns or more, so a few dozen repay a thread.
-  for_each(label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); }, {.min_elems = 32});
+  for_each(label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); },
+           {.min_elems = 32});
 }
 
 template <class Pass, class Sink, class Eos>
-Real run_pass(const char* label, const Exec& exec, const Pass& pass, const Sink& sink, const Block& block, const Eos& eos,
-              const SpeedProbe& probe) {
+Real run_pass(const char* label, const Exec& exec, const Pass& pass, const Sink& sink, const Block& block,
+              const Eos& eos, const SpeedProbe& probe) {
   Real largest = 0;
   Kokkos::parallel_reduce(
       label, pass.policy(exec),
@@ -80,18 +86,21 @@ class KernelsFor final : public Kernels {
       : exec_(grid.exec), block_(grid.block), eos_(eos), source_(source) {}
 
   void stage(const Box& box, const StageInput& input, const Fields& result) const override {
-    run_pass("dashi::mhd::stage", exec_, Stage(block_, box, eos_, source_, input), {result});
+    run_pass("dashi::mhd::stage", exec_, Stage(block_, box, eos_, source_, input), store_to(result, input.start));
   }
   Real stage(const Box& box, const StageInput& input, const Fields& result, const SpeedProbe& probe) const override {
-    return run_pass("dashi::mhd::last_stage", exec_, Stage(block_, box, eos_, source_, input), Store{result}, block_, eos_, probe);
+    return run_pass("dashi::mhd::last_stage", exec_, Stage(block_, box, eos_, source_, input),
+                    store_to(result, input.start), block_, eos_, probe);
   }
   void viscosity(const Box& box, const ViscosityInput& input, const Fields& result) const override {
-    with_viscosity_pass(box, input, [&](const auto& pass) { run_pass("dashi::mhd::viscosity", exec_, pass, {result}); });
+    with_viscosity_pass(box, input, [&](const auto& pass) {
+      run_pass("dashi::mhd::viscosity", exec_, pass, store_to(result, input.state));
+    });
   }
   Real viscosity(const Box& box, const ViscosityInput& input, const Fields& result,
                  const SpeedProbe& probe) const override {
     return with_viscosity_pass(box, input, [&](const auto& pass) {
-      return run_pass("dashi::mhd::last_viscosity", exec_, pass, Store{result}, block_, eos_, probe);
+      return run_pass("dashi::mhd::last_viscosity", exec_, pass, store_to(result, input.state), block_, eos_, probe);
     });
   }
   Real largest_speed(const Box& box, const ConstFields& state, const SpeedProbe& probe) const override {
@@ -99,6 +108,11 @@ class KernelsFor final : public Kernels {
   }
 
  private:
+  /// A result that overwrites the pass's own input is in cache already.
+  Store store_to(const Fields& result, const ConstFields& input) const {
+    return {result, result.data() != input.data() && outgrows_cache(exec_, result)};
+  }
+
   template <class Use>
   auto with_viscosity_pass(const Box& box, const ViscosityInput& input, const Use& use) const {
     return input.axis == box.lane_axis ? use(ViscosityPass<true>(block_.geometry, box, input))

@@ -30,7 +30,8 @@ void set_state(const Grid& grid, const Fields& state, const StateAt& state_at) {
   for_each(
       "dashi::mhd::initial_state", grid.exec, block.all(), KOKKOS_LAMBDA(Index i, Index j, Index k) {
         const Index3 cell{i, j, k};
-        const auto values = as_array(state_at(block.position(cell), block.geometry.flat_index(block.global_cell(cell))));
+        const auto values =
+            as_array(state_at(block.position(cell), block.geometry.flat_index(block.global_cell(cell))));
         for (int n = 0; n < var::count; ++n) state(i, j, k, n) = static_cast<Real>(values[n]);
       });
 }

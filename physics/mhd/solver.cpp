@@ -55,7 +55,8 @@ void Solver::runge_kutta(const Step& step) {
   // The cleaning speed and the decay time 2 dt are those of the full step: a very short last one would blow them up.
   const double cleaning_speed = 0.8 * scheme_.cfl_number * grid_.geometry.smallest_spacing() / step.full_dt;
   const auto input = [&](const Fields& previous, double alpha) {
-    return StageInput{state_, previous, alpha * step.dt, cleaning_speed, std::exp(-alpha * (step.dt / step.full_dt) / 2)};
+    return StageInput{state_, previous, alpha * step.dt, cleaning_speed,
+                      std::exp(-alpha * (step.dt / step.full_dt) / 2)};
   };
   const auto stage = [&](double alpha, const Fields& previous, const Fields& result) {
     halo_.overlap(previous, [&](const Box& box) { model_.kernels->stage(box, input(previous, alpha), result); });

@@ -37,9 +37,8 @@ struct Sources {
 
   KOKKOS_FORCEINLINE_FUNCTION Forcing<Pack> operator()(const Primitive<Pack>& q, const Block& block,
                                                        const Site& here) const {
-    const auto tabulated = [&](const Field& field) DASHI_INLINE {
-      return field.data() != nullptr ? load(field, here) : Pack(Real(0));
-    };
+    const auto tabulated = [&](const Field& field)
+                               DASHI_INLINE { return field.data() != nullptr ? load(field, here) : Pack(Real(0)); };
     Vector<Pack> g;
     unroll<3>([&](int a) DASHI_INLINE { g[a] = uniform_acceleration[a] + tabulated(acceleration[a]); });
     if (central_mass != 0) {

@@ -45,7 +45,7 @@ class Stage {
     const auto start = cursor_at(start_, here);
     const auto previous = cursor_at(previous_, here);
     start.template prefetch_ahead<var::count>();
-    previous.shifted(last_axis_, reach).template prefetch_ahead<var::count>();
+    prefetch_leading_edge(previous);
 
     Conserved<Pack> change;
     unroll<var::count>([&](int n) DASHI_INLINE { change[n] = Pack(Real(0)); });
@@ -61,8 +61,20 @@ class Stage {
   }
 
  private:
+  /// The layer that the stencil is about to enter. In 3-D the two rows asked for sweep the tile's halo rows too.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_leading_edge(const Cursor<const Real>& centre) const {
+    const auto edge = centre.shifted(last_axis_, reach);
+    if (last_axis_ == 2 && box_.lane_axis == 0 && block_.geometry.active(1)) {
+      edge.shifted(1, -reach).prefetch_ahead<var::count>();
+      edge.shifted(1, reach).prefetch_ahead<var::count>();
+    } else {
+      edge.prefetch_ahead<var::count>();
+    }
+  }
+
   template <int D>
-  KOKKOS_FORCEINLINE_FUNCTION void add_flux_difference(const Cursor<const Real>& centre, Conserved<Pack>& change) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_flux_difference(const Cursor<const Real>& centre,
+                                                       Conserved<Pack>& change) const {
     const auto flux_at = [&](Index offset) DASHI_INLINE {
       const Primitive<Pack> q = load_primitive(centre.shifted(D, offset));
       return flux<D>(q, Pack(eos_.pressure(q.ro, q.ei)), cleaning_speed_squared_);
@@ -77,7 +89,8 @@ class Stage {
   }
 
   /// A force does work v . f on the total energy, so it leaves the internal energy alone.
-  KOKKOS_FORCEINLINE_FUNCTION void add_sources(const Primitive<Pack>& q, const Site& here, Conserved<Pack>& change) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_sources(const Primitive<Pack>& q, const Site& here,
+                                               Conserved<Pack>& change) const {
     const Forcing<Pack> forcing = source_(q, block_, here);
     unroll<3>([&](int a) DASHI_INLINE { change[var::v + a] = change[var::v + a] + dt_ * forcing.force[a]; });
     change[var::ei] = change[var::ei] + dt_ * (dot(q.v, forcing.force) + forcing.heating);

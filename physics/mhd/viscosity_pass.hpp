@@ -35,7 +35,8 @@ class ViscosityPass {
 
   template <class Sink>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Index j, Index k, const Sink& sink) const {
-    strips_.visit(p, j, k, [&](auto length, const Site& first) DASHI_INLINE { update<decltype(length)::value>(first, sink); });
+    strips_.visit(p, j, k,
+                  [&](auto length, const Site& first) DASHI_INLINE { update<decltype(length)::value>(first, sink); });
   }
 
  private:
@@ -78,17 +79,15 @@ class ViscosityPass {
     const int axis = strips_.axis;
     const auto q = cursor_at(state_, first);
     const auto c = cursor_at(speed_, first);
+    strips_.template prefetch_following<Length>(c, first, 1);
     Kokkos::Array<Pack, Length + 1> weight;
     unroll<Length + 1>([&](int m) DASHI_INLINE {
-      c.shifted(axis, m * pitch).template prefetch_ahead<1>();
       weight[m] = weight_ * (c.shifted(axis, m * pitch - 1).load() + c.shifted(axis, m * pitch).load());
     });
 
     Kokkos::Array<Conserved<Pack>, Length> change;
     for (int n = 0; n < var::count; ++n) {
-      unroll<Length>([&](int m) DASHI_INLINE {
-        q.variable(n).shifted(axis, AlongLanes ? (m + Length) * pitch : m + reach).template prefetch_ahead<1>();
-      });
+      strips_.template prefetch_following<Length>(q.variable(n), first, reach);
       const auto flux = fluxes(q, n, weight);
       unroll<Length>([&](int m) DASHI_INLINE { change[m][n] = strips_.one_cell_on(flux, m) - flux[m]; });
     }
@@ -101,7 +100,7 @@ class ViscosityPass {
 
   Strips<AlongLanes> strips_;
   ConstFields state_;
-  Field speed_;
+  Field::const_type speed_;
   Real weight_;
   Limiter limiter_;
 };

@@ -45,8 +45,8 @@ std::unique_ptr<Solver> make_piston(const Config& config, const Grid& grid) {
   const auto speed = static_cast<Real>(config.real("piston.speed"));
   mhd::Model model;
   model.kernels = mhd::make_kernels(grid, StiffenedGas{2, 1}, Drag{static_cast<Real>(config.real("piston.drag"))});
-  model.set_initial_state = mhd::initial_state(
-      grid, KOKKOS_LAMBDA(const Point&, Index) { return mhd::Primitive<double>{1, {}, {}, 3, 0}; });
+  model.set_initial_state =
+      mhd::initial_state(grid, KOKKOS_LAMBDA(const Point&, Index) { return mhd::Primitive<double>{1, {}, {}, 3, 0}; });
   model.boundary_routine = [&grid, speed](const Fields& state) { push(grid, speed, state); };
   return std::make_unique<mhd::Solver>(grid, mhd::read_scheme(config), std::move(model));
 }

@@ -17,7 +17,9 @@ KOKKOS_INLINE_FUNCTION State gas(double gamma, double ro, double pressure, const
 }
 
 void declare_orszag_tang(Schema& schema) {
-  schema.real("orszag_tang.z_amplitude", "Amplitude of a sin(2 pi z) change to the flow, which makes it three-dimensional")
+  schema
+      .real("orszag_tang.z_amplitude",
+            "Amplitude of a sin(2 pi z) change to the flow, which makes it three-dimensional")
       .defaults_to(0);
 }
 
@@ -60,8 +62,8 @@ void shock_tube(const Config& config, const Grid& grid, Model& model, Sources& /
   const State left = side("l");
   const State right = side("r");
   const double position = config.real("shock_tube.position");
-  model.set_initial_state = initial_state(
-      grid, KOKKOS_LAMBDA(const Point& x, Index) { return x[along] < position ? left : right; });
+  model.set_initial_state =
+      initial_state(grid, KOKKOS_LAMBDA(const Point& x, Index) { return x[along] < position ? left : right; });
 }
 
 /// Two layers that meet at y = 0 in hydrostatic balance, with noise in vx and vy.
@@ -156,7 +158,9 @@ void alfven_wave(const Config& config, const Grid& grid, Model& model, Sources& 
 }
 
 void declare_blast(Schema& schema) {
-  schema.real("blast.radius", "Radius of the hot region, which lies at the centre of the box").above(0).defaults_to(0.1);
+  schema.real("blast.radius", "Radius of the hot region, which lies at the centre of the box")
+      .above(0)
+      .defaults_to(0.1);
   schema.real("blast.pr_inside", "Pressure inside it").above(0).defaults_to(10);
   schema.real("blast.pr_outside", "Pressure outside it").above(0).defaults_to(0.1);
   schema.real("blast.field", "The uniform field, in units of sqrt(4 pi)").list(3, 3).defaults_to("[0.5, 0.5, 0]");
@@ -199,7 +203,11 @@ std::vector<Problem> classic_problems() {
        {diatomic, walls, {"grid.y_min", "-0.75"}, {"grid.y_max", "0.75"}},
        declare_rayleigh_taylor,
        rayleigh_taylor},
-      {"alfven_wave", "An exact circularly polarised wave, one wavelength along each active axis", {}, declare_alfven_wave, alfven_wave},
+      {"alfven_wave",
+       "An exact circularly polarised wave, one wavelength along each active axis",
+       {},
+       declare_alfven_wave,
+       alfven_wave},
       {"blast", "A hot sphere in a magnetised gas at rest", {}, declare_blast, blast},
   };
 }

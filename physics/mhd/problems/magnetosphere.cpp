@@ -57,9 +57,11 @@ struct Planet {
     const Pack w = freedom / (freedom + Real(1));
     const auto free = as_array(q);
     const auto held = as_array(undisturbed(x));
-    Primitive<Pack> blend = gather_primitive<Pack>([&](int n) DASHI_INLINE { return w * free[n] + (Real(1) - w) * held[n]; });
+    Primitive<Pack> blend =
+        gather_primitive<Pack>([&](int n) DASHI_INLINE { return w * free[n] + (Real(1) - w) * held[n]; });
     // In this order a NaN stays NaN, and is reported.
-    const auto at_least = [](const Pack& value, const Pack& least) DASHI_INLINE { return select(value < least, least, value); };
+    const auto at_least = [](const Pack& value, const Pack& least)
+                              DASHI_INLINE { return select(value < least, least, value); };
     blend.ro = at_least(blend.ro, Pack(ro_floor));
     blend.ei = at_least(blend.ei, pressure_floor / (gamma_less_one * blend.ro));
     return blend;
@@ -128,7 +130,9 @@ void declare_magnetosphere(Schema& schema) {
   schema.real("solar_wind.x_velocity_field", "Its velocity").defaults_to(0.05);
   schema.real("solar_wind.z_magnetic_field", "Its field").defaults_to(-1.5e-4);
   schema.real("magnetosphere.gas_pressure", "Pressure at r = 1").above(0).defaults_to(5.4e-7);
-  schema.real("magnetosphere.radius", "Within this the state is held, and limits no time step").above(0).defaults_to(3.5);
+  schema.real("magnetosphere.radius", "Within this the state is held, and limits no time step")
+      .above(0)
+      .defaults_to(3.5);
   schema.real("magnetosphere.a0", "How sharply the hold lets go beyond it").above(0).defaults_to(100);
   schema.real("magnetosphere.gravitational_acceleration", "Gravity at r = 1").defaults_to(1.35e-6);
   schema.real("floor.ro_floor", "Least density").at_least(0).defaults_to(1e-8);
@@ -148,8 +152,9 @@ void magnetosphere(const Config& config, const Grid& grid, Model& model, Sources
 Problem magnetosphere_problem() {
   Defaults defaults{{"mhd.cfl_number", "0.3"}};
   for (const std::string axis : {"x", "y", "z"}) {
-    defaults.insert(defaults.end(),
-                    {{"boundary." + axis, "custom"}, {"grid." + axis + "_min", "-44.8"}, {"grid." + axis + "_max", "44.8"}});
+    defaults.insert(
+        defaults.end(),
+        {{"boundary." + axis, "custom"}, {"grid." + axis + "_min", "-44.8"}, {"grid." + axis + "_max", "44.8"}});
   }
   return {"magnetosphere", "A planet's dipole in the solar wind; needs a spacing of 0.7 or less", defaults,
           declare_magnetosphere, magnetosphere};

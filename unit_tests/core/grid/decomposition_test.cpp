@@ -13,7 +13,9 @@ using testing::ThrowsMessage;
 TEST(Decomposition, PartsTileTheGridEvenly) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    const auto draw = [&](Index least, Index most) { return std::uniform_int_distribution<Index>(least, most)(random); };
+    const auto draw = [&](Index least, Index most) {
+      return std::uniform_int_distribution<Index>(least, most)(random);
+    };
     const Index3 cells{draw(1, 40), draw(1, 40), draw(60, 90)};
     const int ranks = static_cast<int>(draw(1, 30));
     const Decomposition split = choose_decomposition(cells, ranks, 2);

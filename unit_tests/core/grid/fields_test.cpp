@@ -27,7 +27,8 @@ void mark(const Fields& fields, const Block& block, const Box& box) {
         store(fields, here, 2, x[0] + Real(64) * x[1] + Real(4096) * x[2]);
       });
   Kokkos::parallel_for(
-      "dashi::test::cells", cell_policy(Exec(), box), KOKKOS_LAMBDA(Index i, Index j, Index k) { fields(i, j, k, 1) += 1; });
+      "dashi::test::cells", cell_policy(Exec(), box),
+      KOKKOS_LAMBDA(Index i, Index j, Index k) { fields(i, j, k, 1) += 1; });
 }
 
 TEST(Policy, VisitsEachCellOnceAndNoOther) {
@@ -35,7 +36,8 @@ TEST(Policy, VisitsEachCellOnceAndNoOther) {
     const Box interior = interior_of(size);
     const Point corner{static_cast<double>(size[0]), static_cast<double>(size[1]), static_cast<double>(size[2])};
     const Block block{{size, {0, 0, 0}, corner}, interior, {}};
-    const Box sliver = interior.with_range(interior.lane_axis, interior.hi[interior.lane_axis] - 1, interior.hi[interior.lane_axis]);
+    const Box sliver =
+        interior.with_range(interior.lane_axis, interior.hi[interior.lane_axis] - 1, interior.hi[interior.lane_axis]);
     for (const Box& box : {interior, block.all(), sliver, interior.with_range(2, 1, 0)}) {
       for (const Interleave interleave : {Interleave::none, Interleave::by_row}) {
         const Fields fields = make_fields(Exec(), "dashi::test::fields", interior, 3, interleave);
@@ -95,7 +97,8 @@ TEST(Noise, IsUniformAndIndependent) {
     across_cells += value * cell_noise(1, cell + 1, 0);
   }
   const double four_sigma = 4 / std::sqrt(3.0 * count);
-  for (const double zero_mean : {sum, across_streams, across_seeds, across_cells}) EXPECT_NEAR(zero_mean / count, 0, four_sigma);
+  for (const double zero_mean : {sum, across_streams, across_seeds, across_cells})
+    EXPECT_NEAR(zero_mean / count, 0, four_sigma);
   EXPECT_NEAR(squares / count, 1.0 / 3, four_sigma);
 }
 

@@ -12,7 +12,8 @@ namespace {
 using test::cells_of;
 using test::HostFields;
 
-const std::vector<Variable> halo_variables{{"scalar"}, {"vx", parity_of(0)}, {"t_yz", parity_of(1, 2)}, {"t_xx", parity_of(0, 0)}};
+const std::vector<Variable> halo_variables{
+    {"scalar"}, {"vx", parity_of(0)}, {"t_yz", parity_of(1, 2)}, {"t_xx", parity_of(0, 0)}};
 constexpr int halo_variable_count = 4;
 constexpr Real unset = 0.5;
 
@@ -125,7 +126,8 @@ TEST(Halo, RefusesFieldsThatItWasNotMadeFor) {
   const Fields fields = make_fields(grid, "dashi::test::fields", halo_variable_count);
   EXPECT_THROW(HaloExchange(grid, fields, halo_variables, faces(3)), std::invalid_argument);
   HaloExchange halo(grid, fields, halo_variables, faces(2));
-  EXPECT_THROW(halo.fill(make_fields(grid, "dashi::test::fields", halo_variable_count, Interleave::by_row)), std::invalid_argument);
+  EXPECT_THROW(halo.fill(make_fields(grid, "dashi::test::fields", halo_variable_count, Interleave::by_row)),
+               std::invalid_argument);
 }
 
 TEST(Health, NamesTheFirstBadCellOnEveryRank) {

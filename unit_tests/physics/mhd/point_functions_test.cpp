@@ -42,7 +42,8 @@ void expect_textbook_flux(const Primitive<Real>& q, Real p) {
   EXPECT_NEAR(f[var::ro], q.ro * q.v[D], tolerance);
   for (int a = 0; a < 3; ++a) {
     const double delta = a == D ? 1 : 0;
-    EXPECT_NEAR(f[var::v + a], q.ro * q.v[a] * q.v[D] + delta * (p + b2 / (8 * pi)) - q.b[a] * q.b[D] / (4 * pi), tolerance);
+    EXPECT_NEAR(f[var::v + a], q.ro * q.v[a] * q.v[D] + delta * (p + b2 / (8 * pi)) - q.b[a] * q.b[D] / (4 * pi),
+                tolerance);
     EXPECT_NEAR(f[var::b + a], q.v[D] * q.b[a] - q.v[a] * q.b[D] + delta * q.ph, tolerance);
   }
   const double enthalpy = q.ro * q.ei + p + q.ro * dot(q.v, q.v) / 2 + b2 / (4 * pi);
@@ -80,7 +81,9 @@ TEST(MhdViscosity, SparesStraightLinesAndActsFullyOnSteps) {
 
 TEST(MhdSpeed, IsInfiniteForEveryKindOfBrokenState) {
   const Primitive<Real> sound{4, {0, 3, 4}, {0, 0, static_cast<Real>(std::sqrt(16 * pi))}, 2, 0};
-  const auto checked_speed = [](const Primitive<Real>& q) { return infinite_if_unphysical(signal_speed(q, IdealGas{2}), q); };
+  const auto checked_speed = [](const Primitive<Real>& q) {
+    return infinite_if_unphysical(signal_speed(q, IdealGas{2}), q);
+  };
   EXPECT_NEAR(checked_speed(sound), 2 + 5 + 1, tolerance);
   for (int variable = 0; variable < var::count; ++variable) {
     for (const Real value : {Real(NAN), Real(INFINITY), Real(-INFINITY), Real(0), Real(-1)}) {
