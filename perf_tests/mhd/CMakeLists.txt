@@ -1,1 +1,0 @@
-target_sources(dashi-perf PRIVATE mhd_benchmarks.cpp)
