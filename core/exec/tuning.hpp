@@ -82,18 +82,26 @@ struct GridStride {
   }
 };
 
+/// The number of GPU blocks and the team size of each, for `count` items that each take `lanes` threads.
+template <class Kernel>
+std::pair<int, int> launch_shape(const Exec& exec, Index count, int lanes, const Tuning& tuning, const Kernel& kernel) {
+  constexpr Index most_threads = Index{1} << 30U;
+  constexpr int default_block = 128;
+  const Index threads =
+      std::max<Index>(1, (tuning.max_tasks > 0 ? std::min(tuning.max_tasks, most_threads) : most_threads) / lanes);
+  const Index wanted = std::max(1, (tuning.block_size > 0 ? tuning.block_size : default_block) / lanes);
+  const Index block =
+      std::min<Index>({wanted, threads, Teams(exec, 1, 1, lanes).team_size_max(kernel, Kokkos::ParallelForTag())});
+  return {static_cast<int>(std::min(ceil_div(count, block), threads / block)), static_cast<int>(block)};
+}
+
 /// Calls work(n) for each n in [0, count), neighbouring n on neighbouring threads, as a GPU wants it.
 template <class Work>
 void interleave(std::string_view label, const Exec& exec, Index count, const Tuning& tuning, const Work& work) {
   if (count <= 0) return;
-  constexpr Index most_threads = Index{1} << 30U;
-  constexpr int default_block = 128;
   const GridStride<Work> kernel{work, count};
-  const Index threads = tuning.max_tasks > 0 ? std::min(tuning.max_tasks, most_threads) : most_threads;
-  const Index block = std::min<Index>({tuning.block_size > 0 ? tuning.block_size : default_block, threads,
-                                       Teams(exec, 1, 1).team_size_max(kernel, Kokkos::ParallelForTag())});
-  const Index blocks = std::min(ceil_div(count, block), threads / block);
-  Kokkos::parallel_for(std::string(label), Teams(exec, static_cast<int>(blocks), static_cast<int>(block)), kernel);
+  const auto [blocks, block] = launch_shape(exec, count, 1, tuning, kernel);
+  Kokkos::parallel_for(std::string(label), Teams(exec, blocks, block), kernel);
 }
 
 }  // namespace detail

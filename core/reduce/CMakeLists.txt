@@ -1,0 +1,1 @@
+target_sources(dashi_core PRIVATE ../grid/profile.cpp)

@@ -55,7 +55,8 @@ struct Count {
   static constexpr bool exact = true;
   Index total = 0;
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(bool condition = true) { total += condition ? 1 : 0; }
+  /// Takes only a bool: add(5) would count one.
+  KOKKOS_FORCEINLINE_FUNCTION void add(std::same_as<bool> auto condition) { total += condition ? 1 : 0; }
   KOKKOS_FORCEINLINE_FUNCTION void join(const Count& other) { total += other.total; }
   KOKKOS_FORCEINLINE_FUNCTION Index value() const { return total; }
 };

@@ -15,7 +15,7 @@ class KokkosReducer {
   using value_type = R;
   using result_view_type = Kokkos::View<R, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
-  explicit KokkosReducer(R& result) : result_(&result) {}
+  KOKKOS_FUNCTION explicit KokkosReducer(R& result) : result_(&result) {}
 
   KOKKOS_FUNCTION void init(R& partial) const { partial = R{}; }
   KOKKOS_FUNCTION void join(R& partial, const R& other) const { partial.join(other); }

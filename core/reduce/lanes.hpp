@@ -11,6 +11,7 @@ namespace dashi {
 /// by lane; the built-in reducers have their own, which keep a partial result in each lane.
 template <class R>
 struct Lanes {
+  using LaneByLane = void;
   R partial{};
 
   template <class Values>

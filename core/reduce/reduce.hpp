@@ -4,6 +4,7 @@
 #include <dashi/core/exec/indices.hpp>
 #include <dashi/core/reduce/partials.hpp>
 #include <dashi/core/reduce/reducers.hpp>
+#include <dashi/core/reduce/values.hpp>
 
 namespace dashi {
 
@@ -56,6 +57,35 @@ struct BinsPiece {
   }
 };
 
+template <class T, class R>
+struct ContiguousPiece {
+  Indices<1> indices;
+  Contiguous<T> values;
+
+  [[gnu::always_inline]] void operator()(const Run& run, R* result) const {
+    *result = reduce_run<R>(values, run.first, run.last);
+  }
+};
+
+template <class Space, class View, class R>
+struct ViewPiece {
+  Space indices;
+  Captured<View> view;
+
+  template <class Part>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Part& part, R* result) const {
+    R partial{};
+    part.over(indices, [&](auto... index) {
+      if constexpr (sizeof...(index) == 1) {
+        add_at(partial, view(index...), index...);
+      } else {
+        partial.add(view(index...));
+      }
+    });
+    *result = partial;
+  }
+};
+
 }  // namespace detail
 
 /// Reduces over `domain` (see exec/indices.hpp), with one or more reducers in one pass. The body takes the indices and
@@ -66,6 +96,27 @@ Reduced<R...> reduce(std::string_view label, const Exec& exec, const Domain& dom
   Reduced<R...> result{};
   detail::with_indices(domain, [&]<class Space>(const Space& indices) {
     detail::reduce_pieces(label, exec, tuning, detail::ReducePiece<Space, Body, R...>{indices, body},
+                          std::span(&result, 1));
+  });
+  return result;
+}
+
+/// Adds every element of a View to each reducer; on SIMD packs, if the View is contiguous. For MinLoc or MaxLoc it must
+/// have rank 1.
+template <Reducer... R, class View>
+Reduced<R...> reduce_values(std::string_view label, const Exec& exec, const View& view, const Tuning& tuning = {}) {
+  using Result = Reduced<R...>;
+  Result result{};
+  if constexpr (!on_gpu) {
+    if (view.span_is_contiguous()) {
+      const detail::ContiguousPiece<typename View::non_const_value_type, Result> piece{
+          {{0}, {static_cast<Index>(view.size())}}, {view.data()}};
+      detail::reduce_pieces(label, exec, tuning, piece, std::span(&result, 1));
+      return result;
+    }
+  }
+  detail::with_indices(view, [&]<class Space>(const Space& indices) {
+    detail::reduce_pieces(label, exec, tuning, detail::ViewPiece<Space, View, Result>{indices, view},
                           std::span(&result, 1));
   });
   return result;

@@ -1,1 +1,2 @@
 dashi_add_test(reduce SOURCES reduce.cpp)
+dashi_add_test(segments SOURCES segments.cpp RANKS 4)

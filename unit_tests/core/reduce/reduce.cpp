@@ -4,6 +4,7 @@
 #include <dashi/core/exec/field.hpp>
 #include <dashi/core/reduce/kokkos_reducer.hpp>
 #include <dashi/core/reduce/reduce.hpp>
+#include <numeric>
 #include <random>
 #include <support/loops.hpp>
 
@@ -260,6 +261,22 @@ TEST(Reduce, LocatesTheFirstNan) {
     const auto least = statistics(values, {5000, 1, 1}, box_of_size({5000, 1, 1}), tuning, false).get<2>();
     EXPECT_TRUE(std::isnan(least.value()));
     EXPECT_EQ(least.location(), 1234);
+  }
+}
+
+TEST(Reduce, TakesTheValuesOfAViewWithOrWithoutGaps) {
+  std::vector<float> values(30003);
+  std::iota(values.begin(), values.end(), 0.0F);
+  const auto flat = to_device(values);
+  const Kokkos::View<float**, Kokkos::LayoutRight, Memory> matrix(flat.data(), 10001, 3);
+  const auto column = Kokkos::subview(matrix, Kokkos::ALL, 1);
+  for (const Tuning& tuning : tunings) {
+    const auto [sum, greatest] =
+        reduce_values<ReproducibleSum, Max<float>>("dashi::test::values", Exec(), matrix, tuning);
+    EXPECT_EQ(sum.value(), 30003.0 * 15001);
+    EXPECT_EQ(greatest.value(), 30002);
+    EXPECT_EQ(reduce_values<MaxLoc<>>("dashi::test::column", Exec(), column, tuning).location(), 10000);
+    EXPECT_EQ(reduce_values<Mean>("dashi::test::column", Exec(), column, tuning).value(), 15001);
   }
 }
 
