@@ -79,6 +79,8 @@ class Config {
 
   Config() = default;
   const Key& declared(const std::string& key) const;
+  /// The paths that have values under a key: its own, or any that its "*" matches.
+  std::vector<std::string> paths_of(const Key& key) const;
   const Value* find(const std::string& key, std::initializer_list<Key::Type> types) const;
   const std::string& single(const std::string& key, std::initializer_list<Key::Type> types) const;
   std::string message(const std::string& key, const std::string& cause) const;

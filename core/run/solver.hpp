@@ -43,6 +43,9 @@ class Solver {
   /// Called once the state is filled, before anything below. `resumed` means that a run saved it, boundaries applied.
   virtual void start(bool resumed) = 0;
 
+  /// Called in place of start when another code's run saved the interior, boundaries applied, but not the ghosts.
+  virtual void start_from_interior() { start(false); }
+
   /// The longest stable step from the current state, the same on every rank. Throws UnphysicalState.
   /// Called after start and after every step, before that state is written.
   virtual double time_step() = 0;

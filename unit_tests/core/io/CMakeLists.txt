@@ -1,0 +1,1 @@
+dashi_add_test(config SOURCES config_test.cpp)

@@ -1,0 +1,130 @@
+#include <dashi/core/comm/collectives.hpp>
+#include <dashi/core/io/collectively.hpp>
+#include <dashi/core/io/miso/miso.hpp>
+#include <dashi/core/run/output.hpp>
+
+namespace dashi {
+namespace {
+
+/// Diagnostics cost up to about half a step, so this takes about 1 % of a run.
+constexpr std::int64_t default_history_steps = 50;
+
+/// Numbers are written with the fewest digits that read back to the same bits.
+struct Rows {
+  std::vector<std::string> columns;
+  std::string text;
+};
+
+Rows history_row(Solver& solver, const Moment& now) {
+  Rows row{{"step", "time", "dt"}, fmt::format("{},{},{}", now.step, now.time, now.dt)};
+  for (Diagnostic& diagnostic : solver.diagnostics()) {
+    row.columns.push_back(std::move(diagnostic.name));
+    row.text += fmt::format(",{}", diagnostic.value);
+  }
+  row.text += '\n';
+  return row;
+}
+
+}  // namespace
+
+Output::Output(const Application& application, const Setup& setup, Solver& solver, const ResultsFolder& folder)
+    : application_(application),
+      grid_(setup.grid),
+      solver_(solver),
+      folder_(folder),
+      yaml_(setup.config.yaml()),
+      writes_miso_(setup.config.text("io.format") == "miso"),
+      snapshots_{
+          folder.snapshots(), {0, setup.config.has("time.dt_output") ? setup.config.real("time.dt_output") : 0}, {}} {
+  const Config& config = setup.config;
+  const Cadence& with_snapshots = snapshots_.cadence;
+  for (const Config& extract : config.records("io.extracts")) {
+    extracts_.push_back({Series(folder.path(), "extract." + extract.text("name")),
+                         cadence_of(extract, "", with_snapshots), selection_of(extract, application, grid_)});
+  }
+  tables_.emplace_back("history.csv", cadence_of(config, "io.history.", {default_history_steps, with_snapshots.dt}));
+}
+
+void Output::begin_afresh(Console& console) {
+  on_first_rank(grid_.comm, [&] {
+    folder_.clear(console);
+    write_whole(folder_.path() / "resolved.yaml", yaml_);
+    for (Table& table : tables_) table.file.emplace(folder_.path() / table.name, -1);
+  });
+}
+
+void Output::begin_from(const Checkpoint& checkpoint, bool goes_further) {
+  const Moment& now = checkpoint.header.moment;
+  snapshots_.next_number = checkpoint.number + (checkpoint.header.scheduled ? 1 : 0);
+  newest_snapshot_ = snapshots_.series.file(checkpoint.number);
+  on_first_rank(grid_.comm, [&] {
+    snapshots_.series.rebuild_index();
+    if (!goes_further) return;
+    write_whole(folder_.path() / "resolved.yaml", yaml_);
+    for (Table& table : tables_)
+      table.file.emplace(folder_.path() / table.name, now.step - (table.cadence.is_due(now) ? 0 : 1));
+    for (Files& extract : extracts_) {
+      extract.next_number = extract.series.rewind_to(now.step);
+      extract.series.rebuild_index();
+    }
+  });
+  for (Files& extract : extracts_) broadcast("dashi::run::share_extract_number", grid_.comm, extract.next_number);
+  // The run may have ended between the checkpoint and its copy.
+  copy_to_miso(checkpoint.number, now);
+}
+
+bool Output::is_due(const Moment& now) const {
+  const auto due = [&](const auto& output) { return output.cadence.is_due(now); };
+  return due(snapshots_) || std::ranges::any_of(tables_, due) || std::ranges::any_of(extracts_, due);
+}
+
+void Output::write(const Moment& now, Ending ending) {
+  for (Table& table : tables_) {
+    if (ending == Ending::finished || table.cadence.is_due(now)) write_rows(table, now);
+  }
+  for (Files& extract : extracts_) {
+    if (ending == Ending::finished || extract.cadence.is_due(now)) write_extract(extract, now);
+  }
+  if (ending != Ending::none || snapshots_.cadence.is_due(now)) write_snapshot(now);
+}
+
+void Output::write_rows(Table& table, const Moment& now) {
+  const Rows rows = history_row(solver_, now);
+  on_first_rank(grid_.comm, [&] { table.file->append(rows.columns, rows.text); });
+}
+
+void Output::write_extract(Files& extract, const Moment& now) {
+  const std::int64_t number = extract.next_number++;
+  write_selection(extract.series.file(number), header_at(now, extract.cadence.is_due(now)), grid_,
+                  application_.variables, solver_.state(), extract.selection);
+  on_first_rank(grid_.comm, [&] { extract.series.add_to_index(number); });
+}
+
+void Output::write_snapshot(const Moment& now) {
+  on_first_rank(grid_.comm, [&] {
+    for (const Table& table : tables_) table.file->flush();
+  });
+  const std::int64_t number = snapshots_.next_number++;
+  newest_snapshot_ = snapshots_.series.file(number);
+  write_checkpoint(newest_snapshot_, header_at(now, snapshots_.cadence.is_due(now)), grid_, application_.variables,
+                   solver_.state());
+  on_first_rank(grid_.comm, [&] { snapshots_.series.add_to_index(number); });
+  copy_to_miso(number, now);
+}
+
+void Output::copy_to_miso(std::int64_t number, const Moment& now) {
+  if (!writes_miso_) return;
+  miso::write_snapshot(folder_.path(), yaml_, {number, now.time, now.step}, grid_, application_.variables,
+                       solver_.state());
+}
+
+std::filesystem::path Output::dump(const Moment& now) {
+  std::string name;
+  on_first_rank(grid_.comm, [&] { name = unused_name(Series(folder_.path(), "dump").file(now.step)).string(); });
+  broadcast("dashi::run::share_dump_name", grid_.comm, name);
+  write_selection(name, header_at(now, false), grid_, application_.variables, solver_.state(),
+                  select_all(grid_, application_.variables));
+  return name;
+}
+
+}  // namespace dashi
