@@ -95,13 +95,13 @@ bool outgrows_cache(const Exec& exec, const ConstFields& fields) {
   return sizeof(Pack) == line * sizeof(Real) && bytes_per_thread > 4 * core_cache_bytes();
 }
 
-void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source) {
+void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source, const std::optional<Box>& box) {
   for (int dimension = 0; dimension < 4; ++dimension) {
     if (target.extent(dimension) != source.extent(dimension))
       throw std::invalid_argument("copy_fields: the shapes differ");
   }
   const int variables = target.extent_int(3);
-  const Box cells = box_of_size({target.extent_int(0), target.extent_int(1), target.extent_int(2)});
+  const Box cells = box.value_or(box_of_size({target.extent_int(0), target.extent_int(1), target.extent_int(2)}));
   Kokkos::parallel_for(
       "dashi::field::copy", pack_policy(exec, cells, {variables, 0}), KOKKOS_LAMBDA(Index p, Index j, Index k) {
         const Site here = pack_at(cells, p, j, k);

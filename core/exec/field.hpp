@@ -31,8 +31,8 @@ Index fields_bytes(const Box& interior, int variables, Interleave interleave = I
 /// Whether a kernel that writes all of `fields` gains from Cursor::stream_all.
 bool outgrows_cache(const Exec& exec, const ConstFields& fields);
 
-/// Copies every cell, ghosts included, between fields of the same shape from make_fields.
-void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source);
+/// Copies between fields of the same shape from make_fields: the cells of `box`, or else all, ghosts included.
+void copy_fields(const Exec& exec, const Fields& target, const ConstFields& source, const std::optional<Box>& box = {});
 
 /// One variable of `fields`, sharing its memory.
 inline Field field_of(const Fields& fields, int variable) {

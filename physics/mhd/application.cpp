@@ -23,7 +23,7 @@ void declare_problems(Schema& schema) {
     Schema own;
     problem.declare(own);
     schema.include(own);
-    for (const Key& key : own.keys()) schema.at(key.path).only_for(problem.name);
+    for (const Key& key : own.keys()) schema.at(key.path).only_for(problem.name).frozen();
   }
 }
 
@@ -86,7 +86,7 @@ Application application() {
   Application app = bare_application();
   app.name = "dashi-mhd";
   app.summary = "Ideal magnetohydrodynamics on a uniform Cartesian grid";
-  app.schema.real("eos.gm", "Ratio of specific heats").above(1).defaults_to(5.0 / 3);
+  app.schema.real("eos.gm", "Ratio of specific heats").above(1).defaults_to(5.0 / 3).frozen();
   for (int axis = 0; axis < 3; ++axis) {
     app.schema.formula(acceleration_keys[axis],
                        fmt::format("Acceleration along {}, added to the problem's", axis_names[axis]));

@@ -32,6 +32,14 @@ void Solver::start(bool resumed) {
   largest_speed_ = find_largest_speed();
 }
 
+void Solver::start_from_interior() {
+  // The routine has already had its way with the interior, so only its ghosts are kept.
+  copy_fields(grid_.exec, spare_[0], state_);
+  apply_boundary_routine(state_);
+  copy_fields(grid_.exec, state_, spare_[0], grid_.block.interior);
+  start(true);
+}
+
 double Solver::time_step() {
   Max<double> mine;
   mine.add(bad_after_stages_.found() ? std::numeric_limits<Real>::infinity() : largest_speed_);

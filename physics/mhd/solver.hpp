@@ -26,6 +26,7 @@ class Solver : public dashi::Solver {
   Fields state() override { return state_; }
   void set_initial_state() override;
   void start(bool resumed) override;
+  void start_from_interior() override;
   double time_step() override;
   void step(const Step& step) override;
   std::vector<Diagnostic> diagnostics() override;

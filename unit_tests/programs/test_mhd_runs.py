@@ -18,7 +18,7 @@ PRIME_GRIDS = {
 @pytest.mark.parametrize("problem", PRIME_GRIDS)
 def test_same_bits_on_any_thread_and_rank_count(mhd, problem):
     def run(ranks, threads, *split):
-        arguments = [*PRIME_GRIDS[problem], "time.max_steps=6", "io.history_every=2", *split]
+        arguments = [*PRIME_GRIDS[problem], "time.max_steps=6", "io.history.steps=2", *split]
         return mhd(example(f"mhd/{problem}"), *arguments, ranks=ranks, threads=threads, out=f"r{ranks}t{threads}")
 
     alone = run(1, 1)

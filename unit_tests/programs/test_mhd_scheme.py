@@ -18,7 +18,7 @@ def assert_agree(mine, reference):
 @pytest.mark.parametrize("case", ["brio_wu_1d", "orszag_tang_2d", "smooth_jump_3d"])
 def test_reference_case(mhd, shared, case, ranks):
     folder = shared / "mhd" / "reference" / case
-    result = mhd(folder / "config.yaml", "io.history_every=1", ranks=ranks)
+    result = mhd(folder / "config.yaml", "io.history.steps=1", ranks=ranks)
     with h5py.File(folder / "final.h5") as reference:
         assert_agree(stacked(result.final), [reference[name][...] for name in NAMES])
     np.testing.assert_allclose(result.history["dt"][1:], np.loadtxt(folder / "steps.txt"), rtol=TOLERANCE)
