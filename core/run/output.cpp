@@ -1,4 +1,5 @@
 #include <dashi/core/comm/collectives.hpp>
+#include <dashi/core/grid/profile.hpp>
 #include <dashi/core/io/collectively.hpp>
 #include <dashi/core/io/miso/miso.hpp>
 #include <dashi/core/run/output.hpp>
@@ -25,6 +26,20 @@ Rows history_row(Solver& solver, const Moment& now) {
   return row;
 }
 
+Rows profile_rows(const Grid& grid, const std::vector<Variable>& variables, const Fields& state, int axis,
+                  const Moment& now) {
+  const std::vector<std::vector<double>> means = mean_profiles(grid, state, axis);
+  Rows rows{{"step", "time", axis_names[axis]}, {}};
+  if (grid.comm.rank() != 0) return rows;
+  for (const Variable& variable : variables) rows.columns.push_back(variable.name);
+  for (Index cell = 0; cell < grid.geometry.size[axis]; ++cell) {
+    rows.text += fmt::format("{},{},{}", now.step, now.time, grid.geometry.centre(axis, cell));
+    for (const std::vector<double>& mean : means) rows.text += fmt::format(",{}", mean[cell]);
+    rows.text += '\n';
+  }
+  return rows;
+}
+
 }  // namespace
 
 Output::Output(const Application& application, const Setup& setup, Solver& solver, const ResultsFolder& folder)
@@ -43,6 +58,11 @@ Output::Output(const Application& application, const Setup& setup, Solver& solve
                          cadence_of(extract, "", with_snapshots), selection_of(extract, application, grid_)});
   }
   tables_.emplace_back("history.csv", cadence_of(config, "io.history.", {default_history_steps, with_snapshots.dt}));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::ranges::count(config.texts("io.profile.axis"), axis_names[axis]) == 0) continue;
+    tables_.emplace_back(fmt::format("profile_{}.csv", axis_names[axis]),
+                         cadence_of(config, "io.profile.", with_snapshots), axis);
+  }
 }
 
 void Output::begin_afresh(Console& console) {
@@ -89,7 +109,8 @@ void Output::write(const Moment& now, Ending ending) {
 }
 
 void Output::write_rows(Table& table, const Moment& now) {
-  const Rows rows = history_row(solver_, now);
+  const Rows rows = table.axis ? profile_rows(grid_, application_.variables, solver_.state(), *table.axis, now)
+                               : history_row(solver_, now);
   on_first_rank(grid_.comm, [&] { table.file->append(rows.columns, rows.text); });
 }
 

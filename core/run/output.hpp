@@ -44,6 +44,9 @@ class Output {
   };
   /// Only rank 0 opens the table.
   struct Table {
+    Table(std::string file_name, const Cadence& when, std::optional<int> along = {})
+        : name(std::move(file_name)), cadence(when), axis(along) {}
+
     std::string name;
     Cadence cadence;
     /// That of a profile; none for the history.

@@ -24,6 +24,7 @@ boundary: {x: [fixed, reflect], y: fixed, z: [mirror, fixed]}
 time: {tend: 0.1, dt_output: 0.03}
 io:
   history: {steps: 2}
+  profile: {axis: z, steps: 3}
   extracts: [{name: mid, y: 0.4, variables: w, steps: 5}]
 )";
 
@@ -157,6 +158,12 @@ TEST_F(Running, StoresValuesWithXFastestAndSlicesAtTheirPlane) {
     EXPECT_TRUE(at[1] != 2 || cut[at[0] + 7 * at[2]] == static_cast<float>(value));
   });
   EXPECT_THAT(text_of(root_ / "a/snapshot.xdmf"), HasSubstr("Dimensions=\"5 6 7\">snapshot.00000000.h5:/w<"));
+}
+
+TEST_F(Running, WritesMeansOverPlanes) {
+  run("a", {"time.max_steps=0", "initial.u=1", "initial.w=z > 0.8 ? (y > 0.5) : 3"});
+  EXPECT_THAT(text_of(root_ / "a/profile_z.csv"), testing::AllOf(testing::StartsWith("step,time,z,u,w\n0,0,0.1,1,3\n"),
+                                                                 testing::EndsWith("0,0,0.9,1,0.5\n")));
 }
 
 TEST_F(Running, ResumesFromEveryStepOnOtherRanksToTheSameFolder) {
