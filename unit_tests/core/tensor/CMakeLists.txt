@@ -1,0 +1,1 @@
+dashi_add_test(tensor SOURCES tensor_test.cpp)
