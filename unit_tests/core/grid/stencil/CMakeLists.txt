@@ -1,0 +1,1 @@
+dashi_add_test(stencil SOURCES stencil_test.cpp)
