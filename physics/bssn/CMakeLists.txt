@@ -1,0 +1,1 @@
+target_sources(dashi_physics PRIVATE application.cpp derived.cpp radiative.cpp solver.cpp stage.cpp variables.cpp)

@@ -1,0 +1,202 @@
+#include <dashi/core/grid/noise.hpp>
+#include <dashi/core/grid/stencil.hpp>
+#include <dashi/physics/bssn/application.hpp>
+#include <dashi/physics/bssn/solver.hpp>
+#include <dashi/physics/bssn/spacetimes.hpp>
+#include <numbers>
+
+namespace dashi::bssn {
+namespace {
+
+Parameters read_parameters(const Config& config) {
+  return {.order = static_cast<int>(config.integer("bssn.order")),
+          .cfl_number = config.real("bssn.cfl_number"),
+          .dissipation = config.real("bssn.dissipation"),
+          .gauge = {config.text("bssn.slicing") == "harmonic" ? Slicing::harmonic : Slicing::one_plus_log,
+                    config.text("bssn.shift") == "zero" ? Shift::zero : Shift::gamma_driver, config.real("bssn.eta")}};
+}
+
+void declare_parameters(Schema& schema) {
+  const Parameters usual;
+  schema.integer("bssn.order", "Order of the finite differences")
+      .one_of({"4", "6", "8"})
+      .defaults_to(usual.order)
+      .frozen();
+  schema.real("bssn.cfl_number", "Time step over the smallest spacing").above(0).defaults_to(usual.cfl_number);
+  schema.real("bssn.dissipation", "Kreiss-Oliger strength sigma").at_least(0).defaults_to(usual.dissipation);
+  schema.real("bssn.eta", "Damping rate of the Gamma driver").at_least(0).defaults_to(usual.gauge.eta);
+  schema.text("bssn.slicing", "Lapse condition").one_of({"one_plus_log", "harmonic"}).defaults_to("one_plus_log");
+  schema.text("bssn.shift", "Shift condition").one_of({"gamma_driver", "zero"}).defaults_to("gamma_driver");
+}
+
+void declare_problems(Schema& schema) {
+  const Defaults test_gauge{{"bssn.slicing", "harmonic"}, {"bssn.shift", "zero"}};
+  // In single precision the usual amplitudes would be lost in rounding.
+  constexpr bool is_double = std::is_same_v<Real, double>;
+  const auto declare_wave = [&](const std::string& name, const std::string& help, double amplitude) {
+    schema.problem(name, help, test_gauge);
+    schema.real(name + ".amplitude", "Amplitude in the metric")
+        .above(-1)
+        .below(1)
+        .defaults_to(amplitude)
+        .only_for(name);
+    schema
+        .integer(name + ".periods",
+                 "Wavelengths across the domain along x, y and z; one along the first active axis if not given")
+        .list(3, 3)
+        .only_for(name);
+  };
+  declare_wave("gauge_wave", "Flat space in coordinates that carry a plane wave", 0.01);
+  declare_wave("linear_wave", "A weak plane gravitational wave", is_double ? 1e-8 : 1e-3);
+
+  schema.problem("robust_stability", "Flat space with noise in every evolved variable", test_gauge);
+  schema.real("robust_stability.amplitude", "Largest noise")
+      .at_least(0)
+      .below(0.1)
+      .defaults_to(is_double ? 1e-10 : 1e-5)
+      .only_for("robust_stability");
+  schema.integer("robust_stability.seed", "Chooses the noise").at_least(0).defaults_to(1).only_for("robust_stability");
+
+  Defaults open_box;
+  for (const std::string axis : {"x", "y", "z"}) {
+    open_box.insert(
+        open_box.end(),
+        {{"boundary." + axis, "radiative"}, {"grid." + axis + "_min", "-8"}, {"grid." + axis + "_max", "8"}});
+  }
+  schema.problem("punctures", "Brill-Lindquist black holes, at rest at first", open_box);
+  Schema puncture;
+  puncture.real("mass", "Bare mass").above(0).required();
+  puncture.real("position", "Where it starts").list(3, 3).defaults_to("[0, 0, 0]");
+  schema.records("punctures", "The black holes", puncture).defaults_to("[{mass: 1}]").only_for("punctures");
+}
+
+PlaneWave read_wave(const Config& config, const Geometry& geometry) {
+  const std::string key = config.problem() + ".periods";
+  std::vector<std::int64_t> periods = config.integers(key);
+  if (periods.empty()) {
+    periods.resize(3);
+    periods[first_active_axis(geometry.size)] = 1;
+  }
+  if (std::ranges::count(periods, 0) == 3) config.refuse(key, "all three are 0, so the wave has no direction");
+  PlaneWave wave{config.real(config.problem() + ".amplitude"), {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (periods[axis] != 0 && !geometry.active(axis)) {
+      config.refuse(key, fmt::format("the wave varies along {}, where the grid has one cell", axis_names[axis]));
+    }
+    wave.k[axis] =
+        2 * std::numbers::pi * static_cast<double>(periods[axis]) / (geometry.max[axis] - geometry.min[axis]);
+  }
+  return wave;
+}
+
+std::vector<Puncture> read_punctures(const Config& config) {
+  std::vector<Puncture> punctures;
+  for (const Config& record : config.records("punctures")) {
+    const std::vector<double> x = record.reals("position");
+    punctures.push_back({record.real("mass"), {x[0], x[1], x[2]}});
+  }
+  return punctures;
+}
+
+BrillLindquist on_device(const std::vector<Puncture>& punctures) {
+  const Kokkos::View<Puncture*, Memory> copy("dashi::bssn::punctures", punctures.size());
+  Kokkos::deep_copy(copy, Kokkos::View<const Puncture*, Kokkos::HostSpace>(punctures.data(), punctures.size()));
+  return {copy};
+}
+
+/// Adds noise to the interior of the first `count` variables.
+void add_noise(const Grid& grid, const Fields& state, int count, double amplitude, std::uint64_t seed) {
+  const Block block = grid.block;
+  for_each(
+      "dashi::bssn::noise", grid.exec, block.interior, KOKKOS_LAMBDA(Index i, Index j, Index k) {
+        const Index cell = block.geometry.flat_index(block.global_cell({i, j, k}));
+        for (int n = 0; n < count; ++n) state(i, j, k, n) += static_cast<Real>(amplitude * cell_noise(seed, cell, n));
+      });
+}
+
+/// Without a problem the state is flat space, which a file or formulas then replace.
+void set_problem(const Config& config, const Grid& grid, const Fields& state) {
+  const std::string problem = config.problem();
+  if (problem == "gauge_wave") {
+    fill_state(grid, state, GaugeWave{read_wave(config, grid.geometry)});
+  } else if (problem == "linear_wave") {
+    fill_state(grid, state, LinearWave{read_wave(config, grid.geometry)});
+  } else {
+    fill_state(grid, state, on_device(problem == "punctures" ? read_punctures(config) : std::vector<Puncture>{}));
+  }
+  if (problem == "robust_stability") {
+    const int evolved = read_parameters(config).gauge.shift == Shift::zero ? var::beta : var::count;
+    add_noise(grid, state, evolved, config.real("robust_stability.amplitude"), config.integer("robust_stability.seed"));
+  }
+}
+
+/// The radiative rule lets out waves that come from the origin. At a face turned towards it, it would be unstable.
+void check_radiative_faces(const Config& config, const Grid& grid) {
+  const Geometry& geometry = grid.geometry;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int side = 0; side < 2; ++side) {
+      const double face = side == 0 ? geometry.min[axis] : geometry.max[axis];
+      if (geometry.active(axis) && grid.boundaries[axis][side] == Rule::radiative &&
+          (side == 0 ? face > 0 : face < 0)) {
+        config.refuse(std::string("boundary.") + axis_names[axis],
+                      fmt::format("the radiative face at {} = {} looks towards the origin, from which waves are taken "
+                                  "to come; move the domain over the origin, or use another rule there",
+                                  axis_names[axis], face));
+      }
+    }
+  }
+}
+
+/// A reflecting face doubles the data, so punctures without their images would be another, inconsistent, spacetime.
+void check_punctures(const Config& config, const Grid& grid) {
+  const Geometry& geometry = grid.geometry;
+  const std::vector<Puncture> punctures = read_punctures(config);
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int side = 0; side < 2; ++side) {
+      const Rule rule = grid.boundaries[axis][side];
+      if (!geometry.active(axis) || (rule != Rule::reflect && rule != Rule::mirror)) continue;
+      const double face = side == 0 ? geometry.min[axis] : geometry.max[axis];
+      for (Puncture image : punctures) {
+        image.position[axis] = 2 * face - image.position[axis];
+        const auto matches = [&](const Puncture& other) {
+          const Vector<double> gap = Vector<double>{other.position} - Vector<double>{image.position};
+          return other.mass == image.mass && std::sqrt(einsum<"i,i">(gap, gap)) < 1e-6 * geometry.spacing(axis);
+        };
+        if (std::ranges::none_of(punctures, matches)) {
+          config.refuse("punctures", fmt::format("the face at {} = {} reflects, so the list must also hold the image "
+                                                 "{{mass: {}, position: [{}, {}, {}]}}",
+                                                 axis_names[axis], face, image.mass, image.position[0],
+                                                 image.position[1], image.position[2]));
+        }
+      }
+    }
+  }
+}
+
+void check_choices(const Config& config, const Grid& grid) {
+  check_radiative_faces(config, grid);
+  if (config.problem() == "punctures") check_punctures(config, grid);
+  if (config.problem().ends_with("_wave")) read_wave(config, grid.geometry);
+}
+
+}  // namespace
+
+Application application() {
+  Application app;
+  app.name = "dashi-bssn";
+  app.summary = "Vacuum general relativity (BSSN, moving punctures) on a uniform Cartesian grid";
+  app.variables = variables();
+  app.rules = {Rule::radiative, Rule::reflect, Rule::mirror, Rule::fixed};
+  declare_parameters(app.schema);
+  declare_problems(app.schema);
+  app.ghosts = [](const Config& config) { return stencil_ghosts(read_parameters(config).order); };
+  app.reals_per_cell = [](const Config&) { return Solver::reals_per_cell; };
+  app.check = check_choices;
+  app.make_solver = [](const Config& config, const Grid& grid) {
+    const auto initial_data = [&config](const Grid& on, const Fields& state) { set_problem(config, on, state); };
+    return std::make_unique<Solver>(grid, read_parameters(config), initial_data);
+  };
+  return app;
+}
+
+}  // namespace dashi::bssn

@@ -1,0 +1,64 @@
+#include <dashi/core/exec/for_each.hpp>
+#include <dashi/physics/bssn/stage.hpp>
+#include <dashi/physics/bssn/sweep.hpp>
+
+namespace dashi::bssn {
+namespace {
+
+/// The equations do not depend on the order, so they are compiled once.
+DASHI_OUTLINED_FUNCTION void add_rates(const Cursor<const Real>& source, const Gauge& gauge, Work& work) {
+  Values<Pack> d0;
+  store_state(d0, rates(load_state(source), work.d, work.dd, gauge));
+  unroll<var::count>([&](int n) DASHI_INLINE { work.rate.of[n] = work.rate.of[n] + d0.of[n]; });
+  apply_shift_choice(gauge.shift, work.rate);
+}
+
+struct StageKernel {
+  Stage stage;
+  Parameters parameters;
+  Segments segments;
+  InverseSpacing inverse_h;
+  bool is_3d;
+  /// Segments advance along this axis, so only the row furthest ahead on it is not in cache yet.
+  int marching_axis;
+
+  template <class Stencil>
+  DASHI_OUTLINED_FUNCTION void apply_stencils(const Segment& segment, const Segment& next, Work* work) const {
+    const Real* upcoming = cursor_at(stage.source, next.site(0)).shifted(marching_axis, Stencil::radius + 1).cell;
+    const Sweep<Stencil> sweep{Stencil(inverse_h), cursor_at(stage.source, segment.site(0)), segment.packs, work,
+                               upcoming};
+    sweep.run(static_cast<Real>(parameters.dissipation));
+  }
+
+  KOKKOS_FUNCTION void operator()(Index s, Index j, Index k) const {
+    const Segment segment = segments.at(s, j, k);
+    const Segment next = on_gpu ? segment : segments.after(s, j, k);
+    Work work[longest_segment];
+    with_stencil(parameters.order, inverse_h, [&]<int Order>(const Stencil<Order>& /*stencil*/) DASHI_INLINE {
+      // A GPU gains nothing from a second copy: all its threads take the same branches.
+      is_3d ? apply_stencils<Stencil<Order, !on_gpu>>(segment, next, work)
+            : apply_stencils<Stencil<Order>>(segment, next, work);
+    });
+    for (int p = 0; p < segment.packs; ++p) {
+      // The equations take long enough to hide the wait for memory.
+      prefetch_for_advance(stage, next.site(p));
+      const Site here = segment.site(p);
+      add_rates(cursor_at(stage.source, here), parameters.gauge, work[p]);
+      advance(stage, here, work[p].rate);
+    }
+  }
+};
+
+}  // namespace
+
+void advance_interior(const Exec& exec, const Block& block, const Box& box, const Parameters& parameters,
+                      const Stage& stage) {
+  const Geometry& geometry = block.geometry;
+  const Segments segments(exec, box, {var::count, stencil_ghosts(parameters.order)});
+  const bool is_3d = !on_gpu && geometry.active(0) && geometry.active(1) && geometry.active(2);
+  for_each("dashi::bssn::stage", segments.policy(exec),
+           StageKernel{stage, parameters, segments, inverse_spacing(geometry), is_3d, geometry.last_active_axis()},
+           {.min_elems = 2});
+}
+
+}  // namespace dashi::bssn
