@@ -147,20 +147,28 @@ void Config::set(const std::string& key, const std::string& yaml) {
 
 std::string Config::yaml() const { return YAML::Dump(ConfigReader::tree_of(*this)) + "\n"; }
 
-void Config::require_frozen_keys_of(const ConfigText& saved) const {
+std::vector<Config::Change> Config::changes_since(const ConfigText& saved) const {
   const YAML::Node before = parse_yaml(saved);
   const YAML::Node now = YAML::Load(yaml());
+  std::vector<Change> changes;
   for (const Key& key : schema_->keys()) {
-    const YAML::Node old_value = node_at(before, key.path);
+    const std::string path = key.path.substr(0, key.path.find(".*"));
+    const YAML::Node old_value = node_at(before, path);
     // A key that is newer than the snapshot is not in it, and its default is what that run did.
-    if (!key.is_frozen || (old_value.IsNull() && source(key.path) == Source::schema)) continue;
-    const std::string was = on_one_line(old_value);
-    const std::string is = on_one_line(node_at(now, key.path));
-    if (was == is) continue;
-    refuse(key.path,
-           fmt::format("cannot change on resuming: it is {} here, but {} in {}. Restore it, or choose another "
-                       "io.save_dir for a new run",
-                       is, was, saved.file.string()));
+    if (old_value.IsNull() && has(key.path) && source(key.path) == Source::schema) continue;
+    Change change{path, on_one_line(old_value), on_one_line(node_at(now, path))};
+    if (change.was != change.is) changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+void Config::require_frozen_keys_of(const ConfigText& saved) const {
+  for (const auto& [key, was, is] : changes_since(saved)) {
+    const Key* declaration = schema_->find(key);
+    if (declaration == nullptr || !declaration->is_frozen) continue;
+    refuse(key, fmt::format("cannot change on resuming: it is {} here, but {} in {}. Restore it, or choose another "
+                            "io.save_dir for a new run",
+                            is, was, saved.file.string()));
   }
 }
 

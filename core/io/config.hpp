@@ -28,6 +28,9 @@ class Config {
   /// Each override is "key=value". Throws InputError, naming the file, line, key and cause.
   Config(Schema schema, const ConfigText& text, const std::vector<std::string>& overrides = {});
 
+  /// The file that it was read from.
+  std::filesystem::path file() const { return place_; }
+
   /// Whether the key has a value, be it a default.
   bool has(const std::string& key) const;
   /// Whether the user gave it one.
@@ -62,7 +65,12 @@ class Config {
   /// Every value, as YAML that reads back to the same bits.
   std::string yaml() const;
 
-  /// Throws InputError if a frozen key differs from its value in `saved`, which came from yaml().
+  struct Change {
+    std::string key, was, is;
+  };
+  /// The keys whose values differ from those in `saved`, which came from yaml().
+  std::vector<Change> changes_since(const ConfigText& saved) const;
+  /// Throws InputError if one of them is frozen.
   void require_frozen_keys_of(const ConfigText& saved) const;
 
  private:

@@ -137,13 +137,12 @@ double real_of(const std::string& canonical) { return parse_number<double>(canon
 
 std::string nearest_name(const std::string& name, const std::vector<std::string>& candidates) {
   const std::string typed = lower_case(name.substr(0, longest_excerpt));
-  // The last part counts apart, so that a right name in the wrong section is found.
   return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
     const std::string valid = lower_case(candidate);
-    const std::size_t whole = edit_distance(typed, valid);
-    const std::size_t last = edit_distance(last_part(typed), last_part(valid));
-    const bool abbreviated = typed.size() > 3 && valid.starts_with(typed);
-    return std::pair(std::min({2 * whole, 3 * last + 3, abbreviated ? 3 : 2 * whole}), whole);
+    const std::size_t edits = edit_distance(typed, valid);
+    // An abbreviation, or the right name in the wrong section, counts as between one slip and two.
+    const bool is_akin = (typed.size() > 3 && valid.starts_with(typed)) || last_part(typed) == last_part(valid);
+    return std::pair(is_akin ? std::min<std::size_t>(2 * edits, 3) : 2 * edits, edits);
   });
 }
 

@@ -78,6 +78,9 @@ void add_output_keys(Schema& keys) {
   keys.text("io.format", "With miso, each snapshot is also written in MISO's format")
       .one_of({"hdf5", "miso"})
       .defaults_to("hdf5");
+  keys.duration("io.checkpoint_wall", "Write a checkpoint when this much wall time has passed since the last snapshot")
+      .above(0)
+      .defaults_to("1h");
   keys.duration("io.progress", "Wall time between progress lines in a log").above(0).defaults_to(10);
   add_cadence(keys, "io.history.", "rows of history.csv", "every 50 steps and every time.dt_output");
   keys.text("io.profile.axis", "Write each variable's mean over the other two axes to profile_AXIS.csv")

@@ -70,6 +70,19 @@ Fields problem_state(const Application& application, const Grid& grid, Solver& s
   return state;
 }
 
+/// An override that was forgotten on resuming would otherwise change the run unseen.
+void report_changes(const Application& application, const Config& config, const ConfigText& saved, Console& console) {
+  for (const auto& [key, was, is] : config.changes_since(saved)) {
+    if (key == "io.continue" || key == "io.overwrite" || key.starts_with("initial.")) continue;
+    console.say(fmt::format("Changed since the snapshot: {} was {}, and is {}", key, was, is));
+  }
+  const bool was_float = Hdf5File(saved.file, Hdf5File::Mode::read).holds_float32(application.variables.front().name);
+  if (was_float != std::is_same_v<Real, float>) {
+    console.warn(fmt::format("{} is in {}, and this build goes on in {}", saved.file.string(),
+                             was_float ? "float" : "double", DASHI_PRECISION_NAME));
+  }
+}
+
 }  // namespace
 
 void check_initial_state(const Application& application, const Setup& setup) {
@@ -151,6 +164,7 @@ Checkpoint resume(const Application& application, const Setup& setup, Solver& so
       for (auto newer = numbers.rbegin(); newer != number; ++newer) {
         console.warn("kept the unusable snapshot as " + set_aside(snapshots.file(*newer), ".damaged").string());
       }
+      report_changes(application, setup.config, {checkpoint.header.config, file}, console);
     });
     solver.start(true);
     return checkpoint;

@@ -47,7 +47,7 @@ Output::Output(const Application& application, const Setup& setup, Solver& solve
       grid_(setup.grid),
       solver_(solver),
       folder_(folder),
-      yaml_(setup.config.yaml()),
+      yaml_(folder.saved_config()),
       writes_miso_(setup.config.text("io.format") == "miso"),
       snapshots_{
           folder.snapshots(), {0, setup.config.has("time.dt_output") ? setup.config.real("time.dt_output") : 0}, {}} {
@@ -68,7 +68,7 @@ Output::Output(const Application& application, const Setup& setup, Solver& solve
 void Output::begin_afresh(Console& console) {
   on_first_rank(grid_.comm, [&] {
     folder_.clear(console);
-    write_whole(folder_.path() / "resolved.yaml", yaml_);
+    folder_.save_config();
     for (Table& table : tables_) table.file.emplace(folder_.path() / table.name, -1);
   });
 }
@@ -80,7 +80,7 @@ void Output::begin_from(const Checkpoint& checkpoint, bool goes_further) {
   on_first_rank(grid_.comm, [&] {
     snapshots_.series.rebuild_index();
     if (!goes_further) return;
-    write_whole(folder_.path() / "resolved.yaml", yaml_);
+    folder_.save_config();
     for (Table& table : tables_)
       table.file.emplace(folder_.path() / table.name, now.step - (table.cadence.is_due(now) ? 0 : 1));
     for (Files& extract : extracts_) {
@@ -98,14 +98,16 @@ bool Output::is_due(const Moment& now) const {
   return due(snapshots_) || std::ranges::any_of(tables_, due) || std::ranges::any_of(extracts_, due);
 }
 
-void Output::write(const Moment& now, Ending ending) {
+bool Output::write(const Moment& now, Extra extra) {
   for (Table& table : tables_) {
-    if (ending == Ending::finished || table.cadence.is_due(now)) write_rows(table, now);
+    if (extra == Extra::everything || table.cadence.is_due(now)) write_rows(table, now);
   }
   for (Files& extract : extracts_) {
-    if (ending == Ending::finished || extract.cadence.is_due(now)) write_extract(extract, now);
+    if (extra == Extra::everything || extract.cadence.is_due(now)) write_extract(extract, now);
   }
-  if (ending != Ending::none || snapshots_.cadence.is_due(now)) write_snapshot(now);
+  if (extra == Extra::none && !snapshots_.cadence.is_due(now)) return false;
+  write_snapshot(now);
+  return true;
 }
 
 void Output::write_rows(Table& table, const Moment& now) {
@@ -125,10 +127,11 @@ void Output::write_snapshot(const Moment& now) {
   on_first_rank(grid_.comm, [&] {
     for (const Table& table : tables_) table.file->flush();
   });
-  const std::int64_t number = snapshots_.next_number++;
+  const bool scheduled = snapshots_.cadence.is_due(now);
+  const std::int64_t number = snapshots_.next_number;
+  if (scheduled) ++snapshots_.next_number;
   newest_snapshot_ = snapshots_.series.file(number);
-  write_checkpoint(newest_snapshot_, header_at(now, snapshots_.cadence.is_due(now)), grid_, application_.variables,
-                   solver_.state());
+  write_checkpoint(newest_snapshot_, header_at(now, scheduled), grid_, application_.variables, solver_.state());
   on_first_rank(grid_.comm, [&] { snapshots_.series.add_to_index(number); });
   copy_to_miso(number, now);
 }

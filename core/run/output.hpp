@@ -8,13 +8,12 @@
 
 namespace dashi {
 
-enum class Ending : std::uint8_t {
-  /// The run goes on: only what is due is written.
+/// What is written beyond the outputs that are due.
+enum class Extra : std::uint8_t {
   none,
-  /// It will be resumed: a checkpoint is written too.
-  interrupted,
-  /// Every kind of output gets a last entry.
-  finished,
+  checkpoint,
+  /// A last entry of every kind.
+  everything,
 };
 
 class Output {
@@ -28,7 +27,8 @@ class Output {
 
   bool is_due(const Moment& now) const;
   /// Writes the snapshot last: once it is there, so is everything else up to its step.
-  void write(const Moment& now, Ending ending);
+  /// Returns whether there was one.
+  bool write(const Moment& now, Extra extra);
   /// Writes a state that cannot be evolved, under a name that no run resumes from.
   std::filesystem::path dump(const Moment& now);
 

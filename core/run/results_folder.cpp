@@ -118,4 +118,16 @@ void ResultsFolder::clear(Console& console) const {
   for (const fs::path& file : files_like(path_, {"dump.#.h5", "dump.#.[0-9]*.h5"})) fs::remove(file);
 }
 
+std::string ResultsFolder::saved_config() const {
+  Config saved = config_;
+  saved.set("io.overwrite", "false");
+  return saved.yaml();
+}
+
+void ResultsFolder::save_config() const {
+  const fs::path file = path_ / "resolved.yaml";
+  std::error_code absent;
+  if (!fs::equivalent(file, config_.file(), absent)) write_whole(file, saved_config());
+}
+
 }  // namespace dashi

@@ -26,6 +26,11 @@ class ResultsFolder {
   /// Makes way for a run from step 0.
   void clear(Console& console) const;
 
+  /// The config as it is saved. Running it again must not delete the results, so io.overwrite is false.
+  std::string saved_config() const;
+  /// Writes resolved.yaml, unless that is the very file that the config came from.
+  void save_config() const;
+
  private:
   /// What Dashi has written here, but for dumps and the saved config.
   std::vector<std::filesystem::path> results() const;

@@ -12,13 +12,6 @@ constexpr double collapse_ratio = 1e-6;
 constexpr double sliver = 1e-9;
 constexpr double bar_interval = 0.2;
 
-struct StopRequest {
-  int signal = 0;
-  bool out_of_time = false;
-
-  void join(const StopRequest& other) { *this = {std::max(signal, other.signal), out_of_time || other.out_of_time}; }
-};
-
 double real_or(const Config& config, const char* key, double fallback) {
   return config.has(key) ? config.real(key) : fallback;
 }
@@ -37,6 +30,7 @@ TimeLoop::TimeLoop(const Setup& setup, Solver& solver, Output* output, Console& 
       console_(console),
       end_time_(real_or(setup.config, "time.tend", never)),
       max_wall_(real_or(setup.config, "time.max_wall", never)),
+      checkpoint_interval_(setup.config.real("io.checkpoint_wall")),
       progress_interval_(console.is_terminal() ? bar_interval : setup.config.real("io.progress")),
       last_step_(setup.config.has("time.max_steps") ? setup.config.integer("time.max_steps")
                                                     : std::numeric_limits<std::int64_t>::max()),
@@ -46,11 +40,13 @@ TimeLoop::TimeLoop(const Setup& setup, Solver& solver, Output* output, Console& 
 
 ExitStatus TimeLoop::run_afresh(const Moment& start) {
   now_ = start;
+  if (now_.time >= end_time_)
+    console_.warn(fmt::format("no step is taken: the initial state's time, {}, has reached time.tend", now_.time));
   // First, so that a bad initial state neither replaces results nor becomes a checkpoint.
   check_state();
   if (output_ != nullptr) output_->begin_afresh(console_);
   timing_.setup = clock_seconds() - launched_;
-  write(is_finished() ? Ending::finished : Ending::none);
+  write(false);
   return evolve();
 }
 
@@ -102,23 +98,28 @@ void TimeLoop::take_step() {
           std::max(now_.longest_dt, step.dt)};
 }
 
-std::string TimeLoop::agree_on_stop(double clock) const {
-  // Room for this step's output, one more step and its checkpoint, and for the job to start and end.
-  const double reserve = 1.5 * slowest_step_ + 3 * slowest_write_ + std::min(0.05 * max_wall_, 30.0);
-  const StopRequest request =
-      all_reduce("dashi::run::agree_on_stop", setup_.grid.comm,
-                 StopRequest{StopSignals::received(), clock - launched_ + reserve >= max_wall_});
-  if (request.signal != 0) return StopSignals::name_of(request.signal);
-  return request.out_of_time ? "time.max_wall" : "";
+void TimeLoop::Requests::join(const Requests& other) {
+  *this = {std::max(signal, other.signal), out_of_time || other.out_of_time, checkpoint_due || other.checkpoint_due};
 }
 
-void TimeLoop::write(Ending ending) {
-  if (output_ == nullptr || (ending == Ending::none && !output_->is_due(now_))) return;
+TimeLoop::Requests TimeLoop::agree_on_requests(double clock) const {
+  const double launch_and_exit = std::min({0.25 * max_wall_, 0.5 + 0.02 * max_wall_, 30.0});
+  // Going on means this step's output, then one more step and its checkpoint.
+  const double reserve = 1.5 * (slowest_step_ + 2 * slowest_write_) + launch_and_exit;
+  return all_reduce("dashi::run::agree_on_requests", setup_.grid.comm,
+                    Requests{StopSignals::received(), clock - launched_ + reserve >= max_wall_,
+                             clock - saved_clock_ >= checkpoint_interval_});
+}
+
+void TimeLoop::write(bool checkpoint) {
+  const Extra extra = is_finished() ? Extra::everything : (checkpoint ? Extra::checkpoint : Extra::none);
+  if (output_ == nullptr || (extra == Extra::none && !output_->is_due(now_))) return;
   const double start = clock_seconds();
-  output_->write(now_, ending);
-  const double seconds = clock_seconds() - start;
-  timing_.output += seconds;
-  slowest_write_ = std::max(slowest_write_, seconds);
+  const bool saved = output_->write(now_, extra);
+  const double end = clock_seconds();
+  if (saved) saved_clock_ = end;
+  timing_.output += end - start;
+  slowest_write_ = std::max(slowest_write_, end - start);
 }
 
 void TimeLoop::show_progress(double clock) {
@@ -132,41 +133,40 @@ void TimeLoop::show_progress(double clock) {
                  cells * steps / (timing_.steps + timing_.checks), (clock - first_clock_) * (1 / done_here - 1)});
 }
 
+void TimeLoop::report_end(const Requests& requests) {
+  std::string line = fmt::format("Reached {}", now_.time >= end_time_ ? "time.tend" : "time.max_steps");
+  if (requests.stop())
+    line = fmt::format("Stopped by {}", requests.signal != 0 ? StopSignals::name_of(requests.signal) : "time.max_wall");
+  line += fmt::format(" at step {}, t = {}; ", now_.step, now_.time);
+  line += output_ != nullptr ? "the last snapshot is " + output_->newest_snapshot().string() : "nothing was written";
+  console_.say(requests.stop() && output_ != nullptr ? line + "\nResume with io.continue=true" : line);
+  const auto cells = static_cast<double>(setup_.grid.geometry.cells().cell_count());
+  console_.say(closing_table(timing_, cells * static_cast<double>(now_.step - first_.step), setup_.grid.comm));
+}
+
 ExitStatus TimeLoop::evolve() {
   first_ = now_;
-  first_clock_ = clock_seconds();
+  first_clock_ = saved_clock_ = clock_seconds();
   // The first line comes early, so that a user soon knows how long the run will take.
   shown_clock_ = first_clock_ - std::max(0.0, progress_interval_ - 1);
   const double halo_before = solver_.halo_seconds();
-  std::string stopped_by;
-  while (!is_finished() && stopped_by.empty()) {
+  Requests requests;
+  while (!is_finished() && !requests.stop()) {
     const double start = clock_seconds();
     take_step();
     const double stepped = clock_seconds();
     check_state();
-    if (!is_finished()) stopped_by = agree_on_stop(stepped);
+    if (!is_finished()) requests = agree_on_requests(stepped);
     const double checked = clock_seconds();
     timing_.steps += stepped - start;
     timing_.checks += checked - stepped;
     slowest_step_ = std::max(slowest_step_, checked - start);
-    write(is_finished() ? Ending::finished : (stopped_by.empty() ? Ending::none : Ending::interrupted));
+    write(requests.stop() || requests.checkpoint_due);
     if (is_finished() || checked - shown_clock_ >= progress_interval_) show_progress(checked);
   }
   timing_.halo_wait = solver_.halo_seconds() - halo_before;
-
-  const std::string place = fmt::format("at step {}, t = {}", now_.step, now_.time);
-  const std::string saved =
-      output_ != nullptr ? "the last snapshot is " + output_->newest_snapshot().string() : "nothing was written";
-  if (stopped_by.empty()) {
-    console_.say(
-        fmt::format("Reached {} {}; {}", now_.time >= end_time_ ? "time.tend" : "time.max_steps", place, saved));
-  } else {
-    console_.say(fmt::format("Stopped by {} {}; {}{}", stopped_by, place, saved,
-                             output_ != nullptr ? ". Resume with io.continue=true" : ""));
-  }
-  const auto cells = static_cast<double>(setup_.grid.geometry.cells().cell_count());
-  console_.say(closing_table(timing_, cells * static_cast<double>(now_.step - first_.step), setup_.grid.comm));
-  return stopped_by.empty() ? finished : interrupted;
+  report_end(requests);
+  return requests.stop() ? interrupted : finished;
 }
 
 }  // namespace dashi

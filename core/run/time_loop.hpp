@@ -26,9 +26,17 @@ class TimeLoop {
   void check_state();
   [[noreturn]] void fail(const std::string& cause);
   void take_step();
-  /// Why every rank stops now; empty if they go on.
-  std::string agree_on_stop(double clock) const;
-  void write(Ending ending);
+  /// What signals and the wall clock call for, on any rank.
+  struct Requests {
+    int signal = 0;
+    bool out_of_time = false, checkpoint_due = false;
+
+    void join(const Requests& other);
+    bool stop() const { return signal != 0 || out_of_time; }
+  };
+  Requests agree_on_requests(double clock) const;
+  void write(bool checkpoint);
+  void report_end(const Requests& requests);
   void show_progress(double clock);
   ExitStatus evolve();
 
@@ -36,7 +44,7 @@ class TimeLoop {
   Solver& solver_;
   Output* output_;
   Console& console_;
-  double end_time_, max_wall_, progress_interval_;
+  double end_time_, max_wall_, checkpoint_interval_, progress_interval_;
   std::int64_t last_step_;
   std::optional<double> min_dt_;
 
@@ -46,9 +54,9 @@ class TimeLoop {
   double launched_;
   /// For keeping within time.max_wall.
   double slowest_step_ = 0, slowest_write_ = 0;
-  /// Where and when this process took its first step, and when it last showed progress.
+  /// Where and when this process took its first step, and when it last showed progress and wrote a snapshot.
   Moment first_;
-  double first_clock_ = 0, shown_clock_ = 0;
+  double first_clock_ = 0, shown_clock_ = 0, saved_clock_ = 0;
 };
 
 }  // namespace dashi

@@ -273,6 +273,7 @@ TEST_F(Running, OverwritesNothingUnlessAsked) {
   EXPECT_EQ(snapshots("a").numbers().size(), 5);
   run("a", {"io.overwrite=true", "time.max_steps=1"});
   EXPECT_THAT(snapshots("a").numbers(), ElementsAre(0, 1));
+  EXPECT_THAT(text_of(root_ / "a/resolved.yaml"), HasSubstr("overwrite: false"));
   EXPECT_EQ(text_of(root_ / "a/notes.txt"), "mine");
   EXPECT_THAT(run("a/notes.txt/b", {}, 2).err, HasSubstr("notes.txt/b"));
 }
@@ -296,6 +297,24 @@ TEST_F(Running, EndsEveryRankWithOneMessageWhenOneFails) {
   const std::string rank = world_.size() > 1 ? fmt::format("rank {}: ", world_.size() - 1) : "";
   EXPECT_EQ(run("a", {"fault.kind=exception", "fault.step=2"}, 1).err, "toy: error: " + rank + "the toy broke\n");
   EXPECT_EQ(run("b", {"fault.kind=allocation"}, 1).err, "toy: error: " + rank + "out of memory\n");
+}
+
+// Ends the process, so CMakeLists.txt runs it apart.
+TEST_F(Running, DISABLED_AbortsRanksThatWaitForTheHaloOfOneThatFailed) {
+  alone([&] { fs::remove_all(root_); });
+  run_program(
+      application_,
+      {"/dev/null", "problem=wave", "grid.i_size=8", "time.tend=1", "io.enabled=false", "fault.kind=before_halo"},
+      std::cout, std::cerr);
+}
+
+TEST_F(Running, CheckpointsByTheWallClockWithoutChangingTheFolder) {
+  run("whole");
+  run("a", {"io.checkpoint_wall=1e-9", "fault.kind=exception", "fault.step=7"}, 1);
+  const Result resumed = run("a", {"io.continue=true", "io.checkpoint_wall=1e-9"});
+  EXPECT_THAT(resumed.out, HasSubstr("at step 6,"));
+  EXPECT_THAT(resumed.out, HasSubstr("fault.kind was exception, and is none"));
+  EXPECT_EQ(contents_of(root_ / "a"), contents_of(root_ / "whole"));
 }
 
 TEST_F(Running, StartsFromAFileAndFormulasAndResumesWithoutTheFile) {

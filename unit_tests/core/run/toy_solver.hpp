@@ -54,6 +54,7 @@ class Diffusion : public Solver {
 
   /// Ghosts that hold state drift, so a resume that lost them would show.
   void step(const Step& step) override {
+    if (strikes("before_halo") && is_last_rank()) throw std::runtime_error("the toy broke");
     halo_.fill(now_);
     const HostCopy now(now_), next(next_);
     const auto dt = static_cast<Real>(step.dt);
