@@ -22,9 +22,7 @@ struct Reading {
   template <class Sink>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Index j, Index k, const Sink& sink) const {
     const Site here = pack_at(box, p, j, k);
-    const auto source = cursor_at(state, here);
-    source.prefetch_ahead<var::count>();
-    sink(here, load_primitive(source));
+    sink(here, load_primitive(cursor_at(state, here)));
   }
 };
 

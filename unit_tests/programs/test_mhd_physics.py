@@ -115,3 +115,10 @@ def test_a_program_with_its_own_eos_source_and_boundary(tmp_path):
     assert final.x[np.argmax(vx < front / 2)] == pytest.approx(2 * 0.45, abs=0.01)
     assert vx[0] == pytest.approx(0.01, rel=0.01)
     assert np.interp(0.87, final.x, vx) == pytest.approx(front, rel=0.08)
+
+
+def test_the_blast_stays_positive_and_symmetric(mhd):
+    final = mhd(example("mhd/blast"), "grid.i_size=96", "grid.j_size=96", "grid.k_size=1", "time.tend=0.03").final
+    ro = final["ro"][0]
+    assert ro.max() > 2
+    np.testing.assert_allclose(ro, ro[::-1, ::-1], rtol=EPSILON**0.5)

@@ -208,7 +208,7 @@ std::vector<Problem> classic_problems() {
        {},
        declare_alfven_wave,
        alfven_wave},
-      {"blast", "A hot sphere in a magnetised gas at rest", {}, declare_blast, blast},
+      {"blast", "A hot sphere in a magnetised gas at rest", {{"mhd.cfl_number", "0.25"}}, declare_blast, blast},
   };
 }
 
