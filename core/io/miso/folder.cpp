@@ -27,13 +27,13 @@ class SavedConfig {
  public:
   explicit SavedConfig(const ConfigText& text) : file_(text.file.string()), root_(parse_yaml(text)) {}
 
-  bool has(const std::string& key) const { return !at(key).IsNull(); }
+  bool has(const std::string& key) const { return !node_at(root_, key).IsNull(); }
 
   template <class T>
   T get(const std::string& key) const {
     T value{};
     if (!has(key)) refuse(key, "is missing; MISO writes it into every output folder");
-    if (!YAML::convert<T>::decode(at(key), value)) refuse(key, "has a value of the wrong type");
+    if (!YAML::convert<T>::decode(node_at(root_, key), value)) refuse(key, "has a value of the wrong type");
     return value;
   }
 
@@ -53,19 +53,11 @@ class SavedConfig {
   }
 
   [[noreturn]] void refuse(const std::string& key, const std::string& cause) const {
-    const std::string line = has(key) ? fmt::format(":{}", at(key).Mark().line + 1) : "";
+    const std::string line = has(key) ? fmt::format(":{}", node_at(root_, key).Mark().line + 1) : "";
     throw InputError(fmt::format("{}{}: {} {}", file_, line, key, cause));
   }
 
  private:
-  /// Takes "section.name". Null if there is none.
-  YAML::Node at(const std::string& key) const {
-    const auto child = [](const YAML::Node& node, const std::string& name) {
-      return node.IsMap() && node[name] ? node[name] : YAML::Node();
-    };
-    return child(child(root_, key.substr(0, key.find('.'))), key.substr(key.find('.') + 1));
-  }
-
   std::string file_;
   YAML::Node root_;
 };

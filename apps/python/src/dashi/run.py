@@ -13,7 +13,7 @@ from dashi.table import Table
 class Run:
     """The snapshots that a folder holds now: `run[3]` is the one numbered 3, `run[-1]` the newest.
 
-    Another `series` names another set of numbered files, such as slices.
+    Another `series` names another set of numbered files, such as "dump" or "extract.NAME".
     """
 
     def __init__(self, folder: str | os.PathLike[str], series: str = "snapshot") -> None:

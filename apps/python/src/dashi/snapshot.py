@@ -190,9 +190,9 @@ class Snapshot:
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[h5py.File]:
-        """For each read anew, and with no lock, so that a reader never holds up a run."""
+        """For each read anew, so that a long series needs no open files."""
         try:
-            with h5py.File(self.path, "r", locking=False) as file:
+            with h5py.File(self.path, "r") as file:
                 yield file
         except (OSError, KeyError, RuntimeError) as error:
             number = getattr(error, "errno", None)

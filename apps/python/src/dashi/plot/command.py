@@ -56,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", type=Path, help=f"a picture ({' '.join(_STILLS)}) or animation ({' '.join(_ANIMATIONS)})")
     add("-v", "--variable", action="append", default=[], metavar="NAME,...", help="one panel for each; see --list")
     add("--list", action="store_true", help="print what there is to draw, and stop")
-    add("--series", default="snapshot", metavar="NAME", help="take the folder's NAME.NNNNNNNN.h5 files, such as slices")
+    add(
+        "--series", default="snapshot", metavar="NAME", help="take the folder's NAME.NNNNNNNN.h5 files: extract.*, dump"
+    )
     which = parser.add_mutually_exclusive_group().add_argument
     which("-n", "--snapshot", type=int, metavar="N", help="a snapshot's number (default: the newest)")
     which("-t", "--time", type=_finite, help="the snapshot nearest this time")
