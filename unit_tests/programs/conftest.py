@@ -26,3 +26,7 @@ def shared() -> Path:
     if not folder.is_dir():
         pytest.skip(f"there is no {folder}")
     return folder
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--flips", type=int, default=8, help="how many bits test_folder_faults.py corrupts")

@@ -76,7 +76,9 @@ def test_history_reports_div_b(mhd):
 
 
 def test_kelvin_helmholtz_walls_keep_the_mass_in(mhd):
-    run = mhd(example("mhd/kelvin_helmholtz"), "grid.i_size=24", "grid.j_size=24", "initial.vy=0.2", "time.tend=0.3").run
+    run = mhd(
+        example("mhd/kelvin_helmholtz"), "grid.i_size=24", "grid.j_size=24", "initial.vy=0.2", "time.tend=0.3"
+    ).run
     np.testing.assert_allclose(totals(run[-1])[[0, 7]], totals(run[0])[[0, 7]], rtol=8 * EPSILON)
 
 
