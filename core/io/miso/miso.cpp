@@ -146,7 +146,8 @@ Index3 margins(const Layout& layout) {
 /// Regroups the ranks' blocks into slabs, each of which is one stretch of the file for each variable.
 class Slabs {
  public:
-  Slabs(const Grid& grid, const Index3& margin) : grid_(grid), margin_(margin) {
+  Slabs(const Grid& grid, const Index3& margin)
+      : grid_(grid), margin_(margin), outgoing_(grid.comm.size()), incoming_(grid.comm.size()) {
     slabs_.cells = stored().extents();
     slabs_.parts[first_active_axis(grid.geometry.size)] = grid.comm.size();
   }
@@ -154,30 +155,31 @@ class Slabs {
   Box stored() const { return grid_.geometry.cells().grown(margin_); }
   Box slab_of(int rank) const { return slabs_.box_of_rank(rank).shifted(stored().lo); }
 
-  /// This rank's slab of one variable. Collective.
-  std::vector<Real> gather(const HostCopy& fields, int variable) const {
+  /// This rank's slab of one variable, valid until the next call. Collective.
+  std::span<const Real> gather(const HostCopy& fields, int variable) {
     const int me = grid_.comm.rank();
     const Box slab = slab_of(me);
-    std::vector<std::vector<Real>> outgoing(grid_.comm.size()), incoming(grid_.comm.size());
     Messages messages(grid_.comm, "dashi::miso::gather_slab");
     for (int rank = 0; rank < grid_.comm.size(); ++rank) {
-      incoming[rank].resize(intersection(share_of(rank), slab).cell_count());
-      if (!incoming[rank].empty()) messages.receive(std::as_writable_bytes(std::span(incoming[rank])), rank);
-      outgoing[rank] = pack(fields, variable, intersection(share_of(me), slab_of(rank)));
-      if (!outgoing[rank].empty()) messages.send(std::as_bytes(std::span(outgoing[rank])), rank);
+      if (rank == me) continue;
+      incoming_[rank].resize(intersection(share_of(rank), slab).cell_count());
+      if (!incoming_[rank].empty()) messages.receive(std::as_writable_bytes(std::span(incoming_[rank])), rank);
+      const Box part = intersection(share_of(me), slab_of(rank));
+      if (part.empty()) continue;
+      transpose(fields, variable, part, part, outgoing_[rank]);
+      messages.send(std::as_bytes(std::span(outgoing_[rank])), rank);
     }
+    transpose(fields, variable, intersection(share_of(me), slab), slab, values_);
     messages.wait();
-    outgoing.clear();
 
-    std::vector<Real> values(slab.cell_count());
     for (int rank = 0; rank < grid_.comm.size(); ++rank) {
+      if (incoming_[rank].empty()) continue;
       const Box part = intersection(share_of(rank), slab);
-      for_each_cell(part.empty() ? part : part.with_range(2, 0, 1), [&](Index i, Index j, Index /*k*/) {
-        std::copy_n(&incoming[rank][file_index(part, i, j, part.lo[2])], part.extent(2),
-                    &values[file_index(slab, i, j, part.lo[2])]);
+      for_each_cell(part.with_range(2, part.lo[2], part.lo[2] + 1), [&](Index i, Index j, Index k) {
+        std::copy_n(&incoming_[rank][file_index(part, i, j, k)], part.extent(2), &values_[file_index(slab, i, j, k)]);
       });
     }
-    return values;
+    return values_;
   }
 
  private:
@@ -191,21 +193,24 @@ class Slabs {
     return share;
   }
 
-  /// Edge and corner ghosts stay zero: the format gives them no meaning, and what they hold depends on the split.
-  std::vector<Real> pack(const HostCopy& fields, int variable, const Box& part) const {
-    std::vector<Real> values(part.cell_count());
+  /// Copies `part` into `values`, which covers `whole` in the files' order. Edge and corner ghosts stay zero: the
+  /// format gives them no meaning, and what they hold depends on the split.
+  void transpose(const HostCopy& fields, int variable, const Box& part, const Box& whole,
+                 std::vector<Real>& values) const {
+    values.resize(whole.cell_count());
     const Index3& size = grid_.geometry.size;
     const Index3& origin = grid_.block.origin;
     for_each_cell(part, [&](Index i, Index j, Index k) {
       if ((i < 0 || i >= size[0]) + (j < 0 || j >= size[1]) + (k < 0 || k >= size[2]) > 1) return;
-      values[file_index(part, i, j, k)] = fields({i - origin[0], j - origin[1], k - origin[2]}, variable);
+      values[file_index(whole, i, j, k)] = fields({i - origin[0], j - origin[1], k - origin[2]}, variable);
     });
-    return values;
   }
 
   const Grid& grid_;
   Index3 margin_;
   Decomposition slabs_;
+  std::vector<std::vector<Real>> outgoing_, incoming_;
+  std::vector<Real> values_;
 };
 
 /// Both kinds of binary file begin with this.
@@ -223,7 +228,7 @@ std::string grid_file_contents(const Geometry& geometry, const Box& stored) {
   return header().append(reinterpret_cast<const char*>(centres.data()), centres.size() * sizeof(Real));
 }
 
-void write_block(const fs::path& path, const Slabs& slabs, const Communicator& comm, const HostCopy& state) {
+void write_block(const fs::path& path, Slabs& slabs, const Communicator& comm, const HostCopy& state) {
   const Box stored = slabs.stored();
   const Index3 first = slabs.slab_of(comm.rank()).lo;
   const auto offset_of = [](Index index) { return header_bytes + index * Index{sizeof(Real)}; };
@@ -233,11 +238,11 @@ void write_block(const fs::path& path, const Slabs& slabs, const Communicator& c
     file->resize(offset_of(stored_count * stored.cell_count()));
   });
   for (int variable = 0; variable < stored_count; ++variable) {
-    const std::vector<Real> values = slabs.gather(state, variable);
+    const std::span<const Real> values = slabs.gather(state, variable);
     const Index offset = offset_of(variable * stored.cell_count() + file_index(stored, first[0], first[1], first[2]));
     collectively(comm, [&] {
       if (!file) file.emplace(path);
-      file->write_at(offset, std::as_bytes(std::span(values)));
+      file->write_at(offset, std::as_bytes(values));
       file->start_flush(offset, std::ssize(values) * Index{sizeof(Real)});
     });
   }
@@ -246,14 +251,21 @@ void write_block(const fs::path& path, const Slabs& slabs, const Communicator& c
 
 }  // namespace
 
+void check_readable(const fs::path& folder, const Geometry& geometry, const std::vector<Variable>& variables) {
+  require_stored_variables(variables, folder.string());
+  const Layout layout = read_layout(folder);
+  require_same_grid(layout, geometry);
+  read_newest_stamp(layout.paths);
+  read_rank_table(layout);
+}
+
 Stamp read_snapshot(const fs::path& folder, const Grid& grid, const std::vector<Variable>& variables,
                     const Fields& state) {
-  require_stored_variables(variables, folder.string());
+  on_first_rank(grid.comm, [&] { check_readable(folder, grid.geometry, variables); });
   const HostCopy host(state);
   Stamp stamp;
   collectively(grid.comm, [&] {
     const Layout layout = read_layout(folder);
-    require_same_grid(layout, grid.geometry);
     stamp = read_newest_stamp(layout.paths);
     Index rank = 0;
     for (const Triple& place : read_rank_table(layout)) {
@@ -293,7 +305,7 @@ void write_snapshot(const fs::path& folder, const std::string& config, const Sta
   }
   // MISO applies no boundary step after loading, so the face ghosts must be current.
   HaloExchange(grid, state, variables, faces(layout.margin)).fill(state);
-  const Slabs slabs(grid, margins(layout));
+  Slabs slabs(grid, margins(layout));
   const fs::path block = layout.paths.block(stamp.number, 0);
 
   on_first_rank(grid.comm, [&] {

@@ -6,6 +6,10 @@
 
 namespace dashi::miso {
 
+/// Throws what read_snapshot would for the folder's description, and reads no values. Not collective.
+void check_readable(const std::filesystem::path& folder, const Geometry& geometry,
+                    const std::vector<Variable>& variables);
+
 /// Fills the interior of `state` from the folder's newest snapshot, whatever its split and precision.
 /// Collective; throws InputError on every rank alike.
 Stamp read_snapshot(const std::filesystem::path& folder, const Grid& grid, const std::vector<Variable>& variables,
