@@ -49,6 +49,13 @@ def test_slices_and_lines(make_run, plot):
     assert_allclose(values, 171 + 10 * y)
 
 
+def test_the_default_slice_holds_the_punctures(make_run, plot):
+    path = make_run() / "snapshot.00000000.h5"
+    with h5py.File(path, "r+") as file:
+        file.attrs["config"] = "punctures: [{position: [1, 0.4, 1]}, {position: [1, 0.4, 2]}]"
+    assert plot(path).get_suptitle().endswith("$y$ = 0.4")
+
+
 def test_signed_values_are_centred_and_bad_cells_stand_out(make_run, plot):
     path = make_run((4, 5, 1)) / "snapshot.00000000.h5"
     with h5py.File(path, "r+") as file:

@@ -35,7 +35,9 @@ def draw(figure: Figure, picture: Picture, scales: Sequence[Scale], colours: str
         if isinstance(panel, Map):
             _draw_map(figure, axes, panel, scale, colours)
         else:
-            _draw_curves(axes, panel, scale, with_legend=number == 0)
+            _draw_curves(axes, panel, scale)
+            if panel.legend and number == 0:
+                figure.legend(axes.lines, panel.legend, loc="outside right center", fontsize="small", frameon=False)
 
 
 def save_picture(path: Path, picture: Picture, scales: Sequence[Scale], colours: str | None, dpi: int) -> None:
@@ -115,7 +117,7 @@ def _draw_map(figure: Figure, axes: Axes, panel: Map, scale: Scale, colours: str
         bar.ax.ticklabel_format(axis="y", scilimits=(-3, 4), useMathText=True)
 
 
-def _draw_curves(axes: Axes, panel: Curves, scale: Scale, with_legend: bool) -> None:
+def _draw_curves(axes: Axes, panel: Curves, scale: Scale) -> None:
     shades = matplotlib.colormaps["viridis"](np.linspace(0.3 if len(panel.values) == 1 else 0, 0.9, len(panel.values)))
     for values, shade in zip(panel.values, shades, strict=True):
         axes.plot(panel.positions, values, color=shade, marker="." if len(panel.positions) <= 128 else "", markersize=4)
@@ -132,5 +134,3 @@ def _draw_curves(axes: Axes, panel: Curves, scale: Scale, with_legend: bool) -> 
         axes.set_ylim(low - 0.05 * (high - low), high + 0.05 * (high - low))
     axes.set(xlabel=label(panel.axis), ylabel=label(panel.name), xmargin=0)
     axes.grid(alpha=0.25)
-    if with_legend and panel.legend:
-        axes.legend(panel.legend, fontsize="small", framealpha=0.7)

@@ -68,7 +68,7 @@ def snapshot_picture(snapshot: Snapshot, view: View) -> Picture:
 
     cuts = dict(view.cuts)
     if len(snapshot.active_axes) == 3 and not cuts:
-        cuts["z"] = _central_plane(snapshot)
+        cuts = _default_plane(snapshot)
     for axis in AXES:
         if axis in cuts or _is_slice_across(snapshot, axis):
             cell = snapshot.cell_at(axis, cuts[axis]) if axis in cuts else 0
@@ -87,7 +87,7 @@ def table_picture(table: Table, names: Sequence[str]) -> Picture:
         raise DashiError(f"{table.path} has no column to draw")
     folder = plain(table.path.resolve().parent.name)
     if axis is None:
-        curves = [Curves(name, "time", table["time"], table[name][None]) for name in names]
+        curves = [Curves(name, "time", table["time"], _history_column(table, name)[None]) for name in names]
         return Picture(f"{folder}:  {plain(table.path.stem)}", curves)
 
     positions = np.unique(table[axis])
@@ -101,6 +101,12 @@ def table_picture(table: Table, names: Sequence[str]) -> Picture:
     return Picture(f"{folder}:  {_mean_over_others(axis)}", curves)
 
 
+def _history_column(table: Table, name: str) -> Array:
+    """No step leads to the first row, so its dt of 0 is left out."""
+    values = table[name]
+    return np.where(values == 0, np.nan, values) if name == "dt" and values.any() else values
+
+
 def _panel(snapshot: Snapshot, name: str, free: Sequence[str], values: Array) -> Panel:
     if not free:
         raise DashiError(f"that leaves one cell of {snapshot.path} to draw, where {name} = {float(values):.9g}")
@@ -109,10 +115,13 @@ def _panel(snapshot: Snapshot, name: str, free: Sequence[str], values: Array) ->
     return Map(name, (free[0], free[1]), (*snapshot.bounds(free[0]), *snapshot.bounds(free[1])), values)
 
 
-def _central_plane(snapshot: Snapshot) -> float:
-    """Punctures orbit in z = 0, which under reflection symmetry is a face of the grid."""
-    low, high = snapshot.bounds("z")
-    return min(max(0.0, low), high) if snapshot.setting("problem") == "punctures" else (low + high) / 2
+def _default_plane(snapshot: Snapshot) -> dict[str, float]:
+    """One that holds every puncture, if there are any; otherwise the middle along z."""
+    positions = [puncture.get("position", (0, 0, 0)) for puncture in snapshot.setting("punctures") or ()]
+    for number, axis in reversed(list(enumerate(AXES))):
+        if len(shared := {position[number] for position in positions}) == 1:
+            return {axis: float(np.clip(shared.pop(), *snapshot.bounds(axis)))}
+    return {"z": sum(snapshot.bounds("z")) / 2}
 
 
 def _is_slice_across(snapshot: Snapshot, axis: str) -> bool:
