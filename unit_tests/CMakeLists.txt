@@ -20,6 +20,5 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(physics)
-add_subdirectory(tutorials)
 add_subdirectory(python)
 add_subdirectory(programs)

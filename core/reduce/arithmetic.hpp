@@ -30,9 +30,8 @@ struct Lanes<Sum<T>> {
 
   template <class Values>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Values& values, int count) {
-    detail::as_doubles(values, count, [this](const detail::Doubles& terms, int used) DASHI_INLINE {
-      totals = totals + detail::first_lanes_or(terms, used, 0.0);
-    });
+    detail::as_doubles(values, count, 0,
+                       [this](const detail::Doubles& terms) DASHI_INLINE { totals = totals + terms; });
   }
   KOKKOS_FORCEINLINE_FUNCTION Sum<T> merged() const { return {detail::sum_of_lanes(totals)}; }
 };

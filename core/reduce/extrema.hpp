@@ -72,14 +72,13 @@ struct Lanes<Extremum<T, Greatest>> {
   template <class Values>
     requires FitsIn<detail::LaneType<Values>, T>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Values& values, int count) {
-    const auto keep_better = [this](const PackOf<T>& candidates, int used) DASHI_INLINE {
-      const PackOf<T> x = detail::first_lanes_or<T>(candidates, used, Order::worst);
+    const auto keep_better = [this](const PackOf<T>& x) DASHI_INLINE {
       best = select(Order::is_better(x, best) || detail::is_nan(x), x, best);
     };
     if constexpr (std::is_same_v<T, double>) {
-      detail::as_doubles(values, count, keep_better);
+      detail::as_doubles(values, count, Order::worst, keep_better);
     } else {
-      keep_better(values, count);
+      keep_better(detail::first_lanes_or<T>(values, count, Order::worst));
     }
     has_value = has_value || count > 0;
   }

@@ -38,21 +38,29 @@ KOKKOS_FORCEINLINE_FUNCTION PackOf<T> first_lanes_or(const PackOf<T>& values, in
   return select(first_lanes<T>(count), values, PackOf<T>(other));
 }
 
-/// Calls use(Doubles, count) once for a pack of doubles, and for each half of a pack of floats that has lanes in use.
+/// Calls use(Doubles) once for a pack of doubles, and for each half of a pack of floats. Lanes from `count` on hold
+/// `filler`.
 template <class Values, class Use>
-KOKKOS_FORCEINLINE_FUNCTION void as_doubles(const Values& values, int count, const Use& use) {
+KOKKOS_FORCEINLINE_FUNCTION void as_doubles(const Values& values, int count, double filler, const Use& use) {
   if constexpr (std::is_same_v<Values, Doubles>) {
-    use(values, count);
+    use(first_lanes_or(values, count, filler));
+  } else if constexpr (double_lanes == 1) {
+    static_assert(std::is_same_v<Values, float>, "add takes a pack of floats or doubles");
+    use(first_lanes_or<double>(values, count, filler));
   } else {
     static_assert(std::is_same_v<Values, PackOf<float>>, "add takes a pack of floats or doubles");
     float narrow[lanes_of<float>];
     double wide[lanes_of<float>];
     store_pack(narrow, values);
     for (int n = 0; n < lanes_of<float>; ++n) wide[n] = narrow[n];
-    use(load_pack(wide), count < double_lanes ? count : double_lanes);
-    if constexpr (lanes_of<float> > double_lanes) {
-      if (count > double_lanes) use(load_pack(wide + double_lanes), count - double_lanes);
+    Doubles low = load_pack(wide);
+    Doubles high = load_pack(wide + double_lanes);
+    if (count < lanes_of<float>) [[unlikely]] {
+      low = select(first_lanes<double>(count), low, Doubles(filler));
+      high = select(first_lanes<double>(count - double_lanes), high, Doubles(filler));
     }
+    use(low);
+    use(high);
   }
 }
 

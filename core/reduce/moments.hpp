@@ -95,8 +95,8 @@ struct Lanes<Moments> {
   KOKKOS_FORCEINLINE_FUNCTION void add(const Values& values, int count) {
     if (count <= 0) return;
     if (count_ == 0) origin_ = lane(values, 0);
-    detail::as_doubles(values, count, [this](const detail::Doubles& samples, int used) DASHI_INLINE {
-      const detail::Doubles deviation = detail::first_lanes_or(samples, used, origin_) - detail::Doubles(origin_);
+    detail::as_doubles(values, count, origin_, [this](const detail::Doubles& samples) DASHI_INLINE {
+      const detail::Doubles deviation = samples - detail::Doubles(origin_);
       sum_ = sum_ + deviation;
       squares_ = squares_ + deviation * deviation;
     });

@@ -10,7 +10,7 @@
 #endif
 
 /// For the rare paths of a hot loop.
-#define DASHI_COLD __attribute__((noinline, cold))
+#define DASHI_NO_INLINE __attribute__((noinline))
 
 namespace dashi {
 
@@ -24,15 +24,17 @@ class ReproducibleSum {
     const auto bits = Kokkos::bit_cast<std::uint64_t>(static_cast<double>(term));
     const auto exponent = static_cast<unsigned>(bits >> fraction_bits) & non_finite_exponent;
     const std::uint64_t fraction = bits & (implicit_bit - 1);
-    const std::int64_t sign = Kokkos::bit_cast<std::int64_t>(bits) < 0 ? -1 : 1;
+    // Arithmetic, not conditions: a branch on the sign would often be mispredicted.
+    const std::int64_t sign = 1 - 2 * static_cast<std::int64_t>(bits >> 63U);
     if (exponent == non_finite_exponent) [[unlikely]] {
       // NaN counts as both infinities, whose sum it is.
       has_plus_infinity_ = has_plus_infinity_ || fraction != 0 || sign > 0;
       has_minus_infinity_ = has_minus_infinity_ || fraction != 0 || sign < 0;
       return;
     }
-    const std::uint64_t significand = exponent == 0 ? fraction : fraction | implicit_bit;
-    const unsigned position = exponent == 0 ? 0 : exponent - 1;
+    const unsigned is_normal = (exponent + non_finite_exponent) >> 11U;
+    const std::uint64_t significand = fraction | is_normal * implicit_bit;
+    const unsigned position = exponent - is_normal;
     const unsigned digit = position / digit_bits;
     const unsigned shift = position % digit_bits;
     digits_[digit] += sign * static_cast<std::int64_t>((significand << shift) & digit_mask);
@@ -79,7 +81,7 @@ class ReproducibleSum {
   }
 
   /// Brings every digit but the last into [0, 2^32).
-  DASHI_COLD KOKKOS_FUNCTION void carry() {
+  DASHI_NO_INLINE KOKKOS_FUNCTION void carry() {
     std::int64_t carried = 0;
     for (int n = 0; n < digit_count - 1; ++n) {
       carried += digits_[n];
@@ -113,82 +115,91 @@ class ReproducibleSum {
   bool has_minus_infinity_ = false;
 };
 
-/// Adds a pack exactly in nine additions. Each lane has three running sums that start at 1.5 * 2^k, 40 bits apart, and
+/// Adds a pack exactly in a few additions. Each lane has three running sums that start at 1.5 * 2^k, 40 bits apart, and
 /// stay in their binade. Each takes the bits of a term that it can hold and passes on the rest; whatever is left after
 /// the third, which is nothing for terms within 2^-63 of the largest nearby, goes to the long integer.
 template <>
 struct Lanes<ReproducibleSum> {
   template <class Values>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Values& values, int count) {
-    detail::as_doubles(values, count, [this](const Doubles& terms, int used) DASHI_INLINE {
-      add_all(detail::first_lanes_or(terms, used, 0.0));
-    });
+    // As many as most packs need.
+    constexpr int levels = std::is_same_v<detail::LaneType<Values>, float> ? 1 : 2;
+    detail::as_doubles(values, count, 0,
+                       [this](const Doubles& terms) DASHI_INLINE { this->template add_all<levels>(terms); });
   }
 
   KOKKOS_FUNCTION ReproducibleSum merged() const {
-    Lanes copy = *this;
-    copy.empty_levels();
-    return copy.rest_;
+    ReproducibleSum sum = rest_;
+    add_levels_to(sum);
+    return sum;
   }
 
  private:
   using Doubles = detail::Doubles;
   static constexpr int level_count = 3;
-  /// A level is 2^12 times the largest term, so 2^10 terms move it by less than a quarter of a binade.
-  static constexpr int headroom_bits = 12;
+  /// A level is 2^12 times the limit on a term, so 2^10 terms move it by at most a quarter of a binade.
+  static constexpr double headroom = 0x1p12;
   static constexpr int most_additions = 1024;
   static constexpr double level_ratio = 0x1p-40;
-  /// Beyond these limits on a term, a level would overflow or be subnormal.
-  static constexpr double highest_limit = 0x1p1000;
-  static constexpr double lowest_limit = 0x1p-950;
+  /// Beyond these sizes of a term, a level would overflow or be subnormal.
+  static constexpr double highest_term = 0x1p1000;
+  static constexpr double lowest_term = 0x1p-950;
 
+  /// Adds what `level` can hold of `terms`, and returns the rest. Nothing is lost to rounding.
+  KOKKOS_FORCEINLINE_FUNCTION static Doubles take(Doubles& level, const Doubles& terms) {
+    const Doubles before = level;
+    level = level + terms;
+    return terms - (level - before);
+  }
+
+  template <int Levels>
   KOKKOS_FORCEINLINE_FUNCTION void add_all(Doubles terms) {
+    // Read before the first call and written after the last, the levels stay in registers from one pack to the next.
+    Doubles sums[Levels];
+    unroll<Levels>([&](int level) DASHI_INLINE { sums[level] = levels_[level]; });
     if (additions_left_ == 0 || any_lane(!(abs(terms) <= Doubles(limit_)))) [[unlikely]] {
       terms = rescale_for(terms);
+      unroll<Levels>([&](int level) DASHI_INLINE { sums[level] = levels_[level]; });
     }
     --additions_left_;
-    unroll<level_count>([&](auto level) DASHI_INLINE {
-      const Doubles sum = levels_[level] + terms;
-      terms = terms - (sum - levels_[level]);
-      levels_[level] = sum;
-    });
+    unroll<Levels>([&](int level) DASHI_INLINE { terms = take(sums[level], terms); });
     if (any_lane(!(terms == Doubles(0.0)))) [[unlikely]] {
-      add_to_rest(terms);
+      for (int level = Levels; level < level_count; ++level) terms = take(levels_[level], terms);
+      if (any_lane(!(terms == Doubles(0.0)))) add_to_rest(terms);
     }
+    unroll<Levels>([&](int level) DASHI_INLINE { levels_[level] = sums[level]; });
   }
 
   /// Starts the levels afresh, to suit `terms`. Returns those of them that are still to be added.
-  DASHI_COLD KOKKOS_FUNCTION Doubles rescale_for(Doubles terms) {
-    empty_levels();
-    if (any_lane(!(abs(terms) <= Doubles(double{highest_limit})))) {
+  DASHI_NO_INLINE KOKKOS_FUNCTION Doubles rescale_for(Doubles terms) {
+    add_levels_to(rest_);
+    if (any_lane(!(abs(terms) <= Doubles(double{highest_term})))) {
       add_to_rest(terms);
       terms = Doubles(0.0);
     }
-    double largest = lowest_limit;
+    double largest = lowest_term;
     for (int n = 0; n < detail::double_lanes; ++n) largest = Kokkos::max(largest, Kokkos::abs(lane(terms, n)));
-    // A power of two, 8 to 16 times the largest, so that slowly growing terms seldom come back here.
+    // A power of two, 2 to 4 times the largest, so that slowly growing terms seldom come back here.
     constexpr std::uint64_t exponent_mask = 0x7ffULL << 52U;
-    limit_ = 16 * Kokkos::bit_cast<double>(Kokkos::bit_cast<std::uint64_t>(largest) & exponent_mask);
-    for (int level = 0; level < level_count; ++level) levels_[level] = Doubles(start_of(level));
+    limit_ = 4 * Kokkos::bit_cast<double>(Kokkos::bit_cast<std::uint64_t>(largest) & exponent_mask);
+    for (int level = 0; level < level_count; ++level) levels_[level] = start_of(level);
     additions_left_ = most_additions;
     return terms;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION double start_of(int level) const {
-    double start = 1.5 * (1U << unsigned{headroom_bits}) * limit_;
+  KOKKOS_FORCEINLINE_FUNCTION Doubles start_of(int level) const {
+    double start = 1.5 * headroom * limit_;
     for (int n = 0; n < level; ++n) start *= level_ratio;
-    return start;
+    return Doubles(start);
   }
 
   /// Each lane has gained at most 2^50 of its own last places, so the sum of up to eight lanes is exact.
-  KOKKOS_FUNCTION void empty_levels() {
+  KOKKOS_FUNCTION void add_levels_to(ReproducibleSum& sum) const {
     static_assert(detail::double_lanes <= 8);
-    for (int level = 0; level < level_count; ++level) {
-      rest_.add(detail::sum_of_lanes(levels_[level] - Doubles(start_of(level))));
-    }
+    for (int level = 0; level < level_count; ++level) sum.add(detail::sum_of_lanes(levels_[level] - start_of(level)));
   }
 
-  __attribute__((noinline)) KOKKOS_FUNCTION void add_to_rest(Doubles terms) {
+  DASHI_NO_INLINE KOKKOS_FUNCTION void add_to_rest(Doubles terms) {
     for (int n = 0; n < detail::double_lanes; ++n) rest_.add(lane(terms, n));
   }
 

@@ -55,7 +55,7 @@ struct Ends {
   Index head_segment, head_end, tail_segment;
 };
 
-/// `Job` has segments, reduce(worker, segment, first, last) and deliver(segment, end, reducer).
+/// `Job` is a SegmentJob.
 template <class R, class Job>
 struct AlongSegments {
   Job job;
@@ -66,25 +66,25 @@ struct AlongSegments {
     const auto pieces = static_cast<Index>(ends.size());
     const Cut from = job.segments.cut(piece, pieces);
     const Cut to = job.segments.cut(piece + 1, pieces);
-    Ends<R>& own = ends(piece);
-    if (worker.writes) {
-      own.head_segment = from.segment;
-      own.tail_segment = to.segment;
+    Ends<R> own{{}, {}, from.segment, from.element, to.segment};
+    if (from.segment < to.segment) {
+      own.head_end = job.segments.end_of(from.segment, from.element);
+      own.head = job.reduce(worker, from.segment, from.element, own.head_end);
     }
-    for (Index segment = from.segment, first = from.element; segment <= to.segment; ++segment) {
-      const Index last = segment < to.segment ? job.segments.end_of(segment, first) : to.element;
-      const R partial = job.reduce(worker, segment, first, last);
+    Index first = own.head_end;
+    Index segment = from.segment + 1;
+    if constexpr (std::is_same_v<Worker, PackWorker>) {
+      segment = job.deliver_groups(segment, to.segment);
+      if (segment > from.segment + 1) first = job.segments.end_of(segment - 1, first);
+    }
+    for (; segment < to.segment; ++segment) {
+      const Index last = job.segments.end_of(segment, first);
+      const R whole = job.reduce(worker, segment, first, last);
+      if (worker.writes) job.deliver(segment, last, whole);
       first = last;
-      if (!worker.writes) continue;
-      if (segment != from.segment && segment != to.segment) [[likely]] {
-        job.deliver(segment, last, partial);
-      } else if (segment == to.segment) {
-        own.tail = partial;
-      } else {
-        own.head = partial;
-        own.head_end = last;
-      }
     }
+    own.tail = job.reduce(worker, to.segment, first, to.element);
+    if (worker.writes) ends(piece) = own;
   }
 
   KOKKOS_FUNCTION void operator()(const Teams::member_type& team) const {
@@ -137,8 +137,8 @@ void reduce_along_segments(std::string_view label, const Exec& exec, const Job& 
 /// For segments that are interleaved in memory. A task adds one band of positions to a block of neighbouring segments.
 template <class R, class Job>
 struct AcrossSegments {
-  /// A CPU keeps the block's reducers in L1. On a GPU, neighbouring threads take neighbouring segments.
-  static constexpr Index block = on_gpu ? 1 : std::max<Index>(8, 16384 / sizeof(R));
+  /// A CPU keeps the block's reducers in cache. On a GPU, neighbouring threads take neighbouring segments.
+  static constexpr Index block = on_gpu ? 1 : std::clamp<Index>(65536 / sizeof(R), 1, 2048);
   Job job;
   Index bands;
   Kokkos::View<R*, Memory> partials;
@@ -151,9 +151,19 @@ struct AcrossSegments {
     const Index count = Kokkos::min(Index{block}, segments.count - first);
     R own[block];
     const Index end = share_start(segments.length, bands, band + 1);
-    for (Index position = share_start(segments.length, bands, band); position < end; ++position) {
-      for (Index n = 0; n < count; ++n) add_at(own[n], segments.value(job.values, first + n, position), position);
-    }
+    Index position = share_start(segments.length, bands, band);
+    const auto add_positions = [&](auto depth) DASHI_INLINE {
+      for (; position + depth <= end; position += depth) {
+        for (Index n = 0; n < count; ++n) {
+          dashi::unroll<decltype(depth)::value>([&](int next) DASHI_INLINE {
+            add_at(own[n], segments.value(job.values, first + n, position + next), position + next);
+          });
+        }
+      }
+    };
+    // Several at a time, to load and store each reducer less often.
+    add_positions(std::integral_constant<int, 8>());
+    add_positions(std::integral_constant<int, 1>());
     if (bands == 1) {
       for (Index n = 0; n < count; ++n) job.deliver(first + n, 0, own[n]);
     } else {

@@ -9,6 +9,26 @@ namespace detail {
 template <class Segments>
 concept OfMatrix = requires(Segments segments) { segments.is_interleaved; };
 
+template <class Segments, class Values>
+inline constexpr bool has_contiguous_rows = requires {
+  requires std::is_same_v<typename Values::array_layout,
+                          std::conditional_t<Segments::axis == 0, Kokkos::LayoutRight, Kokkos::LayoutLeft>>;
+};
+
+template <class Segments, class Values>
+struct RunOf {
+  const Values& values;
+  Index segment, start;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Index position) const {
+    if constexpr (OfMatrix<Segments>) {
+      return Segments::value(values, segment, position);
+    } else {
+      return values(start + position);
+    }
+  }
+};
+
 /// What a View of T receives for a segment.
 template <class T, class R>
 KOKKOS_FORCEINLINE_FUNCTION T stored_value(const R& reducer) {
@@ -32,16 +52,43 @@ struct SegmentJob {
   Values values;
   Results results;
 
+  /// The values of one of many equal segments, by their position in it.
+  KOKKOS_FORCEINLINE_FUNCTION auto run(Index segment) const {
+    if constexpr (requires { values.prefetch_beyond(0); }) {
+      return Values{values.data + segment * segments.length};
+    } else if constexpr (has_contiguous_rows<Segments, Values>) {
+      const auto stride = static_cast<Index>(values.stride(Segments::axis));
+      return Contiguous<typename Values::non_const_value_type>{values.data() + segment * stride};
+    } else {
+      return RunOf<Segments, Values>{values, segment, segment * segments.length};
+    }
+  }
+
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION R reduce(const Worker& worker, [[maybe_unused]] Index segment, Index first,
                                        Index last) const {
     if constexpr (OfMatrix<Segments>) {
       const Index start = segment * segments.length;
-      const auto at = [&](Index position) DASHI_INLINE { return segments.value(values, segment, position); };
-      return worker.template reduce<R>(at, first - start, last - start);
+      return worker.template reduce<R>(run(segment), first - start, last - start);
     } else {
       return worker.template reduce<R>(values, first, last);
     }
+  }
+
+  /// Reduces and delivers whole groups of short, equal segments from `segment` on, and returns where it stopped.
+  [[gnu::always_inline]] Index deliver_groups(Index segment, [[maybe_unused]] Index end) const {
+    if constexpr (std::is_base_of_v<EqualSegments, Segments> && sizeof(R) <= 16) {
+      if constexpr (GainsFromPacks<R, ValueOf<decltype(run(0))>>) {
+        constexpr int group = 8;
+        constexpr Index longest = 64;
+        for (; segments.length <= longest && segment + group <= end; segment += group) {
+          const auto wholes =
+              reduce_runs<R, group>([&](int n) DASHI_INLINE { return run(segment + n); }, 0, segments.length);
+          dashi::unroll<group>([&](int n) DASHI_INLINE { deliver(segment + n, 0, wholes[n]); });
+        }
+      }
+    }
+    return segment;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void deliver(Index segment, [[maybe_unused]] Index end, const R& reducer) const {
@@ -68,7 +115,7 @@ void check_extents(std::string_view label, const Segments& segments, const Value
   }
   if constexpr (Kokkos::is_view_v<Results>) require_extent(label, "results", results.extent(0), segments.count);
   if constexpr (Kokkos::is_view_v<Values> && OfMatrix<Segments>) {
-    const bool by_row = std::is_same_v<Segments, MatrixSegments<0>>;
+    const bool by_row = Segments::axis == 0;
     require_extent(label, "rows", values.extent(0), by_row ? segments.count : segments.length);
     require_extent(label, "columns", values.extent(1), by_row ? segments.length : segments.count);
   } else if constexpr (Kokkos::is_view_v<Values>) {

@@ -44,6 +44,7 @@ struct EqualSegments {
 /// The rows (Axis 0) or columns (Axis 1) of a matrix; its values take (row, column).
 template <int Axis>
 struct MatrixSegments : EqualSegments {
+  static constexpr int axis = Axis;
   /// Whether neighbours in memory belong to different segments.
   bool is_interleaved = false;
 

@@ -11,6 +11,8 @@ struct Contiguous {
   const T* data;
 
   KOKKOS_FORCEINLINE_FUNCTION T operator()(Index n) const { return data[n]; }
+  /// The hardware's own prefetching stalls at page ends and mispredicted branches.
+  [[gnu::always_inline]] void prefetch_beyond(Index n) const { prefetch(data + n + 4096 / sizeof(T)); }
 };
 
 /// Reducers with a location also get the value's index.
@@ -28,36 +30,61 @@ concept GainsFromPacks = (std::is_same_v<T, float> || std::is_same_v<T, double>)
   typename Lanes<R>::LaneByLane;
 } && requires(Lanes<R> lanes, PackOf<T> values) { lanes.add(values, 1); };
 
-/// Reduces values(first), ..., values(last - 1).
-template <class R, class Values>
-[[gnu::always_inline]] inline R reduce_run(const Values& values, Index first, Index last) {
-  using T = std::remove_cvref_t<decltype(values(first))>;
-  R result{};
+template <class Values>
+using ValueOf = std::remove_cvref_t<std::invoke_result_t<Values, Index>>;
+
+template <class Values>
+[[gnu::always_inline]] inline auto pack_from(const Values& values, Index first) {
+  using T = ValueOf<Values>;
+  T next[lanes_of<T>];
+#ifdef DASHI_HAS_SIMD
+// GCC vectorises this as a loop, but not once it has unrolled it.
+#pragma GCC unroll 1
+#endif
+  for (int n = 0; n < lanes_of<T>; ++n) next[n] = values(first + n);
+  return load_pack(next);
+}
+
+template <class T>
+[[gnu::always_inline]] inline PackOf<T> pack_from(const Contiguous<T>& values, Index first) {
+  values.prefetch_beyond(first);
+  return load_pack(values.data + first);
+}
+
+/// Reduces run(n)(first), ..., run(n)(last - 1) for each n below Count. Short runs go faster side by side: they share
+/// the loop, and their additions overlap.
+template <class R, int Count, class Run>
+[[gnu::always_inline]] inline Kokkos::Array<R, Count> reduce_runs(const Run& run, Index first, Index last) {
+  using Values = std::remove_cvref_t<decltype(run(0))>;
+  using T = ValueOf<Values>;
+  Kokkos::Array<R, Count> results{};
   if constexpr (GainsFromPacks<R, T>) {
     constexpr int width = lanes_of<T>;
-    constexpr bool is_contiguous = std::is_same_v<Values, Contiguous<T>>;
-    Lanes<R> lanes;
+    Lanes<R> lanes[Count];
     for (; first + width <= last; first += width) {
-      if constexpr (is_contiguous) {
-        // The hardware's own prefetching stalls at page ends and mispredicted branches.
-        constexpr Index ahead = 4096 / sizeof(T);
-        prefetch(values.data + first + ahead);
-        lanes.add(load_pack(values.data + first), width);
-      } else {
-        T next[width];
-        for (int n = 0; n < width; ++n) next[n] = values(first + n);
-        lanes.add(load_pack(next), width);
+      dashi::unroll<Count>([&](int n) DASHI_INLINE { lanes[n].add(pack_from(run(n), first), width); });
+    }
+    if constexpr (std::is_same_v<Values, Contiguous<T>>) {
+      if (first < last) {
+        const auto rest = static_cast<int>((last - first) & (width - 1));
+        dashi::unroll<Count>([&](int n) DASHI_INLINE {
+          run(n).prefetch_beyond(first);
+          lanes[n].add(load_pack(run(n).data + first, rest), rest);
+        });
       }
+      first = last;
     }
-    if constexpr (is_contiguous) {
-      const auto rest = static_cast<int>(last - first);
-      if (rest > 0) lanes.add(load_pack(values.data + first, rest), rest);
-      return lanes.merged();
-    }
-    result = lanes.merged();
+    dashi::unroll<Count>([&](int n) DASHI_INLINE { results[n] = lanes[n].merged(); });
   }
-  for (; first < last; ++first) add_at(result, values(first), first);
-  return result;
+  for (; first < last; ++first) {
+    dashi::unroll<Count>([&](int n) DASHI_INLINE { add_at(results[n], run(n)(first), first); });
+  }
+  return results;
+}
+
+template <class R, class Values>
+[[gnu::always_inline]] inline R reduce_run(const Values& values, Index first, Index last) {
+  return reduce_runs<R, 1>([&](int /*n*/) -> const Values& { return values; }, first, last)[0];
 }
 
 }  // namespace dashi::detail

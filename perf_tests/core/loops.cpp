@@ -128,12 +128,15 @@ void large_stencil(State& state, bool by_dashi) {
       "dashi::perf::gas", exec, now, KOKKOS_LAMBDA(Index i, Index j, Index k, Index n) {
         now(i, j, k, n) = Real(n == 4 ? 9 : 1) + Real(0.01) * static_cast<Real>((i + 3 * j + 5 * k) % 17);
       });
+  const bool streams = outgrows_cache(exec, next);
   const auto pack = KOKKOS_LAMBDA(Index p, Index j, Index k) {
     const Site here = pack_at(box, p, j, k);
     const auto cell = cursor_at(now, here);
     const auto u = euler_step<Pack>([&](int axis, int distance, int n)
                                         DASHI_INLINE { return cell.shifted(axis, distance).load(n); });
-    for (int n = 0; n < gas_variables; ++n) store(next, here, n, u[n]);
+    cell.shifted(2, 2).prefetch_ahead<gas_variables>();
+    if (streams) return cursor_at(next, here).stream_all(u);
+    cursor_at(next, here).store_all(u);
   };
   // Kokkos' default order runs fastest in the last index on a CPU, so that is the one given to x.
   const auto cell = KOKKOS_LAMBDA(Index a, Index j, Index c) {

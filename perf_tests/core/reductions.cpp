@@ -74,9 +74,12 @@ void uneven_segments(State& state, double longest) {
                 std::ssize(starts) * Index{sizeof(Index)});
 }
 
-template <class R, class T>
+template <class R, class T, int Binades = 1>
 void whole_array(State& state) {
   const auto values = make_noise<T>(value_count<T>());
+  for_each(
+      "dashi::perf::spread", Exec(), Binades > 1 ? values.size() : 0,
+      KOKKOS_LAMBDA(Index n) { values(n) *= Kokkos::exp2(static_cast<T>(Binades) * noise<T>(-n) / 2); });
   measure_traffic(state, value_count<T>() * Index{sizeof(T)}, Limit::read, [&] {
     R result = reduce_values<R>("dashi::perf::values", Exec(), values);
     benchmark::DoNotOptimize(result);
@@ -106,6 +109,7 @@ void field_totals(State& state) {
   const Geometry geometry = grid.geometry;
   const auto add_pack = KOKKOS_LAMBDA(const Site& here, Lanes<Totals>& totals, Lanes<MaxLoc<Real>>& peak) {
     const auto cell = cursor_at(fields, here);
+    cell.prefetch_ahead<variables>();
     Pack square(Real(0));
     for (int variable = 0; variable < variables; ++variable) {
       totals[variable].add(cell.load(variable), here.lanes);
@@ -145,6 +149,7 @@ const std::array registered{add("segmented_sum", equal_segments)->Arg(16)->Arg(1
                             add("segmented_squares", fused_squares)->Arg(16)->Arg(1000),
                             add("column_sum", matrix_columns)->Arg(16)->Arg(1000)->Arg(1 << 24),
                             add("reproducible_sum/double", whole_array<ReproducibleSum, double>),
+                            add("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>),
                             add("reproducible_sum/float", whole_array<ReproducibleSum, float>),
                             add("moments/double", whole_array<Moments, double>),
                             add("moments/float", whole_array<Moments, float>),

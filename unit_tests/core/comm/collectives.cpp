@@ -172,5 +172,14 @@ TEST_F(SeveralRanks, AWaitingRankSaysWhere) {
   EXPECT_THROW(set_wait_warning(0), InputError);
 }
 
+// CMakeLists.txt runs these two, and checks how the job ends.
+TEST_F(SeveralRanks, DISABLED_OneRankEndsEarly) {
+  if (rank == 1) barrier("extra", comm);
+}
+
+TEST_F(SeveralRanks, DISABLED_DroppedFuturesDisagree) {
+  std::ignore = start_all_reduce(rank == 0 ? "mass" : "energy", comm, Sum<>{});
+}
+
 }  // namespace
 }  // namespace dashi

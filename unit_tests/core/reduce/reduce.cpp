@@ -107,6 +107,18 @@ TEST(ReproducibleSum, MatchesIntegerArithmeticUnderCancellationInAnyOrder) {
   }
 }
 
+TEST(ReproducibleSum, TakesPacksOfFloats) {
+  std::mt19937_64 random(4);
+  for (const int binades : {1, 50, 70, 200}) {
+    std::vector<float> terms(20011);
+    for (float& term : terms)
+      term = std::ldexp(std::normal_distribution<float>()(random), static_cast<int>(random() % binades) - 100);
+    auto difference = pack_by_pack<ReproducibleSum>(terms);
+    for (const float term : terms) difference.add(-term);
+    EXPECT_EQ(difference.value(), 0);
+  }
+}
+
 TEST(Extrema, KeepNanInfinitiesAndAllDigits) {
   for (std::size_t at = 0; at < 19; ++at) {
     Doubles values(19, 1);
