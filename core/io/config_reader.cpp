@@ -48,8 +48,7 @@ class StructureCheck : public YAML::EventHandler {
 };
 
 /// Refuses a tab that indents a key. On a blank line or before a comment one means nothing, but yaml-cpp trips on it.
-std::string without_leading_tabs(const ConfigText& text) {
-  std::string yaml = text.yaml;
+std::string without_leading_tabs(std::string yaml, const std::filesystem::path& file) {
   int line = 1;
   bool in_indent = true, has_tab = false;
   for (char& letter : yaml) {
@@ -63,10 +62,22 @@ std::string without_leading_tabs(const ConfigText& text) {
     } else if (in_indent && letter != ' ' && letter != '\r' && letter != '\0') {
       in_indent = false;
       if (!has_tab || letter == '#') continue;
-      throw InputError(fmt::format("{}:{}: a tab is used to indent; YAML needs spaces", text.file.string(), line));
+      throw InputError(fmt::format("{}:{}: a tab is used to indent; YAML needs spaces", file.string(), line));
     }
   }
   return yaml;
+}
+
+/// YAML's own messages are terse, and the cause is often a character that cannot be seen.
+std::string describe_line(const std::string& yaml, int index) {
+  std::istringstream lines(yaml);
+  std::string line;
+  for (int n = 0; n <= index && std::getline(lines, line); ++n) continue;
+  std::string text = line.empty() ? "" : ", at " + quoted_excerpt(line);
+  if (const std::size_t at = yaml.find("\xC2\xA0"); at != std::string::npos) {
+    text += fmt::format("; line {} has a no-break space", std::ranges::count(yaml.substr(0, at), '\n') + 1);
+  }
+  return text;
 }
 
 YAML::Node load_checked(const std::string& yaml) {
@@ -109,13 +120,15 @@ YAML::Node node_at(const YAML::Node& tree, const std::string& path) {
 }
 
 YAML::Node parse_yaml(const ConfigText& text) {
+  std::string yaml = text.yaml;
+  if (yaml.find('\n') == std::string::npos) std::ranges::replace(yaml, '\r', '\n');
   try {
-    return load_checked(without_leading_tabs(text));
+    return load_checked(without_leading_tabs(yaml, text.file));
   } catch (const YAML::Exception& error) {
-    const auto last_line = std::ranges::count(text.yaml, '\n') + 1;
+    const int line = std::min(error.mark.line, static_cast<int>(std::ranges::count(yaml, '\n')));
     const std::string cause = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR ? "a quote is never closed" : error.msg;
-    throw InputError(fmt::format("{}:{}: not valid as a config: {}", text.file.string(),
-                                 std::min<std::ptrdiff_t>(error.mark.line + 1, last_line), cause));
+    throw InputError(fmt::format("{}:{}: not valid as a config: {}{}", text.file.string(), line + 1, cause,
+                                 describe_line(yaml, line)));
   }
 }
 

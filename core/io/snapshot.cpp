@@ -286,6 +286,22 @@ std::vector<Checksum> read_arrays(const fs::path& path, const std::vector<Array>
   return all_reduce("dashi::io::join_checksums", grid.comm, checksums);
 }
 
+/// The centres follow from the grid, so they need no checksum.
+void check_centres(const fs::path& path, const Grid& grid) {
+  const Hdf5File file(path, Hdf5File::Mode::read);
+  const Box mine = grid.block.global_interior();
+  const Geometry& geometry = grid.geometry;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> centres(mine.extent(axis));
+    file.read(axis_names[axis], {mine.lo[axis]}, {mine.extent(axis)}, Element::float64, centres.data());
+    const double rounding = 1e-15 * (std::abs(geometry.min[axis]) + std::abs(geometry.max[axis]));
+    for (Index n = 0; n < mine.extent(axis); ++n) {
+      if (std::abs(centres[n] - geometry.centre(axis, mine.lo[axis] + n)) <= rounding) continue;
+      throw RunError(fmt::format("{}: corrupt: {} does not hold the cell centres", path.string(), axis_names[axis]));
+    }
+  }
+}
+
 /// Empty if the file has none.
 std::vector<std::uint64_t> stored_checksums(const fs::path& path, const Communicator& comm) {
   std::vector<std::uint64_t> sums;
@@ -326,6 +342,7 @@ void read_checkpoint(const fs::path& path, const Grid& grid, const std::vector<V
     if (n < stored.size() && stored[n] == found[n].sum) continue;
     throw RunError(fmt::format("{}: corrupt: {} fails its checksum", path.string(), arrays[n].dataset));
   }
+  collectively(grid.comm, [&] { check_centres(path, grid); });
 }
 
 std::vector<std::string> read_variables(const fs::path& path, const Grid& grid, const std::vector<Variable>& variables,

@@ -7,7 +7,7 @@
 namespace dashi {
 namespace {
 
-/// Diagnostics cost up to about half a step, so this takes about 1 % of a run.
+/// A row costs about as much as a step, so the history stays within a few per cent of a run.
 constexpr std::int64_t default_history_steps = 50;
 
 /// Numbers are written with the fewest digits that read back to the same bits.

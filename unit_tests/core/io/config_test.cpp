@@ -61,6 +61,7 @@ TEST(Config, ReadsFilesAsPeopleSaveThem) {
        {"\xEF\xBB\xBFgrid:\r\n  cells: 064\r\ngas:\r\n  drift: 1.e-3\r\nverbose: True\r\nblast:\r\n",
         "---\ngrid.cells: +64\n\t\n\t# note\ngas: {drift: 1.D-3}\nverbose: YES # on\n...\n",
         "grid:\n  cells: '64'\ngas:\n  drift:\t.001\nverbose: on\n---\n",
+        "grid:\r  cells: 64\rgas:\r  drift: 1e-3\rverbose: 1\r",
         "  grid:\n    cells: 6.4e1\n  gas:\n    drift: 1E-3\n  verbose: TRUE"}) {
     EXPECT_EQ(read(typed).yaml(), clean) << typed;
   }
@@ -98,6 +99,9 @@ TEST(Config, NamesTheFileLineKeyAndCause) {
       {"folder: \"data\nverbose: true\n", "a quote is never closed"},
       {"verbose: true\n---\nwall: 1", "run.yaml:3: not valid as a config: a second document"},
       {"centre: [1, 2\nwall: 1", "not valid as a config"},
+      {"heating: x > 0 ? 1 : 2", "at \"heating: x > 0 ? 1 : 2\""},
+      {"verbose:\xC2\xA0on\nwall: 1", "not valid as a config"},
+      {"heating: \xC2\xA0x: 1", "no-break space"},
       {",", "not valid as a config"},
       {"centre: " + std::string(100000, '['), "nested more than 16 levels"},
       {"centre: &a [*a, *a, *a]", "but found a list"},

@@ -233,6 +233,14 @@ TEST_F(Running, FallsBackPastDamagedSnapshotsAndKeepsThem) {
   alone([&] { fs::resize_file(snapshots("b").file(0), 0); });
   EXPECT_THAT(run("b", {"io.continue=true"}, 2).err, HasSubstr("no snapshot is whole"));
   EXPECT_THAT(snapshots("b").numbers(), ElementsAre(0));
+
+  run("c", {"time.max_steps=0"});
+  alone([&] {
+    const std::vector<double> x = values_of(snapshots("c").file(0), "x");
+    const std::string bytes(reinterpret_cast<const char*>(x.data()), x.size() * sizeof(double));
+    File(snapshots("c").file(0)).write_at(static_cast<Index>(text_of(snapshots("c").file(0)).find(bytes)), "mischief");
+  });
+  EXPECT_THAT(run("c", {"io.continue=true"}, 2).err, HasSubstr("x does not hold the cell centres"));
 }
 
 TEST_F(Running, KeepsEarlierSnapshotsWhenAWriteFailsOnOneRank) {
