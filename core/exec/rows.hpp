@@ -25,6 +25,10 @@ struct Segment {
   int packs;
 
   KOKKOS_FORCEINLINE_FUNCTION Site site(int p) const { return pack_at(box, first_pack + p, j, k); }
+  KOKKOS_FORCEINLINE_FUNCTION bool starts_row() const { return first_pack == 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool ends_row() const {
+    return (first_pack + packs) * pack_width >= box.extent(box.lane_axis);
+  }
 };
 
 /// The rows of a box, each cut into nearly equal segments.

@@ -54,7 +54,7 @@ Solver::Solver(const Grid& grid, const Parameters& parameters, InitialData initi
       projections_(make_fields(grid, "dashi::bssn::projections", projection_count, Interleave::by_row)),
       suspect_("dashi::bssn::suspect"),
       halo_(grid, state_, variables(), faces_and_corners(stencil_ghosts(parameters.order))),
-      radiative_zones_(radiative_zones(grid.block, grid.boundaries)) {
+      zones_(grid.block, grid.boundaries) {
   if (parameters.order != 4 && parameters.order != 6 && parameters.order != 8) {
     throw std::invalid_argument("bssn::Solver: the order must be 4, 6 or 8");
   }
@@ -94,10 +94,9 @@ void Solver::step(const Step& step) {
 void Solver::run_stage(int index, double step, const Fields& source, const Fields& base, const Fields& target) {
   const bool streams = index < 2 && outgrows_cache(grid_.exec, target);
   const Stage stage{index, static_cast<Real>(step), source, base, target, first_, projections_, suspect_, streams};
-  halo_.overlap(source, [&](const Box& box) { advance_interior(grid_.exec, grid_.block, box, parameters_, stage); });
-  for (const RadiativeZone& zone : radiative_zones_) {
-    advance_radiative(grid_.exec, grid_.block, zone, parameters_.gauge, stage);
-  }
+  halo_.overlap(source,
+                [&](const Box& box) { advance_interior(grid_.exec, grid_.block, box, zones_, parameters_, stage); });
+  advance_radiative(grid_.exec, grid_.block, zones_, parameters_.gauge, stage);
 }
 
 std::vector<Diagnostic> Solver::diagnostics() {

@@ -39,7 +39,7 @@ class Solver final : public dashi::Solver {
   /// Nonzero if the state may hold a value that is not finite.
   Kokkos::View<int, Memory> suspect_;
   HaloExchange halo_;
-  std::vector<RadiativeZone> radiative_zones_;
+  RadiativeZones zones_;
 };
 
 }  // namespace dashi::bssn

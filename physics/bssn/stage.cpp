@@ -21,6 +21,24 @@ struct StageKernel {
   bool is_3d;
   /// Segments advance along this axis, so only the row furthest ahead on it is not in cache yet.
   int marching_axis;
+  /// For the ghosts at the two ends of each row; an empty box where this kernel has none to advance.
+  Kokkos::Array<RadiativeRule, 2> row_ends{};
+
+  /// Calls visit(rule, site) for each pack of radiative ghosts that borders the segment.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void at_row_ends(const Segment& segment, const Visit& visit) const {
+    if constexpr (on_gpu) return;
+    for (int end = 0; end < 2; ++end) {
+      const Box& ghosts = row_ends[end].box;
+      if (ghosts.empty() || !(end == 0 ? segment.starts_row() : segment.ends_row())) continue;
+      // Along the lane axis, j or k stands for the start of the box.
+      const Index j = ghosts.lane_axis == 1 ? ghosts.lo[1] : segment.j;
+      const Index k = ghosts.lane_axis == 2 ? ghosts.lo[2] : segment.k;
+      for (Index p = 0; p * pack_width < ghosts.extent(ghosts.lane_axis); ++p) {
+        visit(row_ends[end], pack_at(ghosts, p, j, k));
+      }
+    }
+  }
 
   template <class Stencil>
   DASHI_OUTLINED_FUNCTION void apply_stencils(const Segment& segment, const Segment& next, Work* work) const {
@@ -46,19 +64,27 @@ struct StageKernel {
       add_rates(cursor_at(stage.source, here), parameters.gauge, work[p]);
       advance(stage, here, work[p].rate);
     }
+    at_row_ends(segment, [&](const RadiativeRule& rule, const Site& here) { rule.advance_pack(stage, here); });
+    at_row_ends(next, [&](const RadiativeRule& /*rule*/, const Site& site) {
+      prefetch_for_advance(stage, site);
+      // Part of a cache line cannot be streamed.
+      if (stage.streams) prefetch_variables<var::count>(stage.target, site);
+    });
   }
 };
 
 }  // namespace
 
-void advance_interior(const Exec& exec, const Block& block, const Box& box, const Parameters& parameters,
-                      const Stage& stage) {
+void advance_interior(const Exec& exec, const Block& block, const Box& box, const RadiativeZones& zones,
+                      const Parameters& parameters, const Stage& stage) {
   const Geometry& geometry = block.geometry;
   const Segments segments(exec, box, {var::count, stencil_ghosts(parameters.order)});
   const bool is_3d = !on_gpu && geometry.active(0) && geometry.active(1) && geometry.active(2);
-  for_each("dashi::bssn::stage", segments.policy(exec),
-           StageKernel{stage, parameters, segments, inverse_spacing(geometry), is_3d, geometry.last_active_axis()},
-           {.min_elems = 2});
+  StageKernel kernel{stage, parameters, segments, inverse_spacing(geometry), is_3d, geometry.last_active_axis()};
+  const int axis = box.lane_axis;
+  if (box.lo[axis] == block.interior.lo[axis]) kernel.row_ends[0] = {block, zones.row_ends[0], parameters.gauge};
+  if (box.hi[axis] == block.interior.hi[axis]) kernel.row_ends[1] = {block, zones.row_ends[1], parameters.gauge};
+  for_each("dashi::bssn::stage", segments.policy(exec), kernel, {.min_elems = 2});
 }
 
 }  // namespace dashi::bssn
