@@ -35,8 +35,13 @@ struct IndexFormula {
       if (uses.at(letter - 'a')++ == 0) number[letter - 'a'] = letter_count++;
       indices.letter.at(indices.count++) = number[letter - 'a'];
     };
-    for (int operand = 0; const char symbol : formula.substr(0, arrow)) {
-      symbol == ',' ? void(++operand) : append(operands.at(operand), symbol);
+    int operand = 0;
+    for (const char symbol : formula.substr(0, arrow)) {
+      if (symbol == ',') {
+        ++operand;
+      } else {
+        append(operands.at(operand), symbol);
+      }
     }
     const int operand_letters = letter_count;
     for (std::size_t at = 0; at < output.size(); ++at) {

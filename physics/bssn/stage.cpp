@@ -27,7 +27,6 @@ struct StageKernel {
   /// Calls visit(rule, site) for each pack of radiative ghosts that borders the segment.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void at_row_ends(const Segment& segment, const Visit& visit) const {
-    if constexpr (on_gpu) return;
     for (int end = 0; end < 2; ++end) {
       const Box& ghosts = row_ends[end].box;
       if (ghosts.empty() || !(end == 0 ? segment.starts_row() : segment.ends_row())) continue;
@@ -64,12 +63,14 @@ struct StageKernel {
       add_rates(cursor_at(stage.source, here), parameters.gauge, work[p]);
       advance(stage, here, work[p].rate);
     }
-    at_row_ends(segment, [&](const RadiativeRule& rule, const Site& here) { rule.advance_pack(stage, here); });
-    at_row_ends(next, [&](const RadiativeRule& /*rule*/, const Site& site) {
-      prefetch_for_advance(stage, site);
-      // Part of a cache line cannot be streamed.
-      if (stage.streams) prefetch_variables<var::count>(stage.target, site);
-    });
+    if constexpr (!on_gpu) {
+      at_row_ends(segment, [&](const RadiativeRule& rule, const Site& here) { rule.advance_pack(stage, here); });
+      at_row_ends(next, [&](const RadiativeRule& /*rule*/, const Site& site) {
+        prefetch_for_advance(stage, site);
+        // Part of a cache line cannot be streamed.
+        if (stage.streams) prefetch_variables<var::count>(stage.target, site);
+      });
+    }
   }
 };
 
