@@ -2,7 +2,7 @@
 problem: punctures
 punctures:
   - {mass: 1, position: [0, 0, 0]}
-grid: {i_size: 64, j_size: 64, k_size: 64, x_min: 0, y_min: 0, z_min: 0, x_max: 8, y_max: 8, z_max: 8}
+grid: {i_size: 48, j_size: 48, k_size: 48, x_min: 0, y_min: 0, z_min: 0, x_max: 8, y_max: 8, z_max: 8}
 boundary: {x: [reflect, radiative], y: [reflect, radiative], z: [reflect, radiative]}
 time: {tend: 40, dt_output: 10}
 io: {save_dir: data/puncture}
