@@ -126,7 +126,12 @@ YAML::Node parse_yaml(const ConfigText& text) {
     return load_checked(without_leading_tabs(yaml, text.file));
   } catch (const YAML::Exception& error) {
     const int line = std::min(error.mark.line, static_cast<int>(std::ranges::count(yaml, '\n')));
-    const std::string cause = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR ? "a quote is never closed" : error.msg;
+    std::string cause = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR ? "a quote is never closed" : error.msg;
+    if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
+      cause =
+          "an unexpected ':' (on this line and the one before, check the indentation, that a space follows each "
+          "key's colon, and that a value with ': ' in it is quoted)";
+    }
     throw InputError(fmt::format("{}:{}: not valid as a config: {}{}", text.file.string(), line + 1, cause,
                                  describe_line(yaml, line)));
   }

@@ -92,7 +92,7 @@ void check_initial_state(const Application& application, const Setup& setup) {
     try {
       const fs::path file = config.text("initial.file");
       if (!fs::is_directory(file)) return check_variables(file, setup.grid, application.variables, wanted);
-      on_first_rank(setup.grid.comm, [&] { miso::read_newest_stamp(miso::read_layout(file).paths); });
+      on_first_rank(setup.grid.comm, [&] { miso::check_readable(file, setup.grid.geometry, application.variables); });
     } catch (const InputError& error) {
       config.refuse("initial.file", error.what());
     }

@@ -102,6 +102,7 @@ TEST(Config, NamesTheFileLineKeyAndCause) {
       {"heating: x > 0 ? 1 : 2", "at \"heating: x > 0 ? 1 : 2\""},
       {"verbose:\xC2\xA0on\nwall: 1", "not valid as a config"},
       {"heating: \xC2\xA0x: 1", "no-break space"},
+      {"gas:\n  gamma:2\n  drift: 1", "a space follows each key's colon"},
       {",", "not valid as a config"},
       {"centre: " + std::string(100000, '['), "nested more than 16 levels"},
       {"centre: &a [*a, *a, *a]", "but found a list"},
