@@ -10,11 +10,14 @@ function(dashi_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;RANKS")
   dashi_add_program(test-${name} SOURCES ${arg_SOURCES} LIBRARIES dashi_test_main ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND test-${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  # Tests run side by side, on more ranks than there are cores, so none may wait by spinning.
+  set(properties TIMEOUT 600 ENVIRONMENT_MODIFICATION
+                 "OMP_WAIT_POLICY=set:passive\;OMPI_MCA_mpi_yield_when_idle=set:1")
+  set_tests_properties(${name} PROPERTIES ${properties})
   foreach(ranks IN LISTS arg_RANKS)
     add_test(NAME ${name}.${ranks}_ranks
              COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} $<TARGET_FILE:test-${name}>)
-    set_tests_properties(${name}.${ranks}_ranks PROPERTIES TIMEOUT 600 PROCESSORS ${ranks})
+    set_tests_properties(${name}.${ranks}_ranks PROPERTIES ${properties} PROCESSORS ${ranks})
   endforeach()
 endfunction()
 

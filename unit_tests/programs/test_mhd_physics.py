@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from harness import EPSILON, REPOSITORY, Program, example
 from mhd_scheme import conserved, stacked
 

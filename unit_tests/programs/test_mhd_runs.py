@@ -4,13 +4,18 @@ import re
 
 import numpy as np
 import pytest
+
 from harness import REPOSITORY, assert_same_bits, example
 
 PRIME_GRIDS = {
     "orszag_tang": ["grid.i_size=37", "grid.j_size=19", "grid.k_size=23", "orszag_tang.z_amplitude=0.2"],
     "rayleigh_taylor": ["grid.i_size=97", "grid.j_size=53"],
     "magnetosphere": ["grid.i_size=31", "grid.j_size=17", "grid.k_size=13"]
-    + [f"grid.{axis}_{end}" for axis, half in zip("xyz", (10, 6, 4.5), strict=True) for end in (f"min=-{half}", f"max={half}")],
+    + [
+        f"grid.{axis}_{end}"
+        for axis, half in zip("xyz", (10, 6, 4.5), strict=True)
+        for end in (f"min=-{half}", f"max={half}")
+    ],
     "brio_wu": ["grid.i_size=1", "grid.k_size=2003"],
 }
 
@@ -50,7 +55,10 @@ def test_every_example_starts(mhd, config):
 def test_a_bad_initial_state_is_named_before_the_first_step(mhd, ranks, variable, value):
     formula = f"initial.{variable}=x > 0.7 && y > 0.9 ? {value} : 1"
     result = mhd(example("mhd/orszag_tang"), "grid.i_size=10", "grid.j_size=10", formula, ranks=ranks, status=1)
-    assert result.stderr.count(f"{variable} = {value} is not positive in cell (7, 9, 0) at position (0.75, 0.95, 0.5)") == 1
+    assert (
+        result.stderr.count(f"{variable} = {value} is not positive in cell (7, 9, 0) at position (0.75, 0.95, 0.5)")
+        == 1
+    )
     assert "step 0" in result.stderr
 
 

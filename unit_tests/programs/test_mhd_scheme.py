@@ -3,6 +3,7 @@
 import h5py
 import numpy as np
 import pytest
+
 from harness import PRECISION, example
 from mhd_scheme import NAMES, Scheme, stacked
 
