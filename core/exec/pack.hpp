@@ -4,6 +4,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <dashi/core/exec/types.hpp>
 #include <type_traits>
 #include <utility>
@@ -33,11 +34,25 @@ using PackOf = T;
 using Pack = PackOf<Real>;
 inline constexpr int pack_width = lanes_of<Real>;
 
-using Kokkos::abs;
-using Kokkos::fma;
 using Kokkos::max;
 using Kokkos::min;
-using Kokkos::sqrt;
+// Not Kokkos' own for plain numbers: after `using namespace dashi` those would be ambiguous with the C library's.
+using std::abs;
+using std::fma;
+using std::sqrt;
+#ifdef DASHI_HAS_SIMD
+KOKKOS_FORCEINLINE_FUNCTION PackOf<float> abs(const PackOf<float>& x) { return Kokkos::abs(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<double> abs(const PackOf<double>& x) { return Kokkos::abs(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<float> sqrt(const PackOf<float>& x) { return Kokkos::sqrt(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<double> sqrt(const PackOf<double>& x) { return Kokkos::sqrt(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<float> fma(const PackOf<float>& a, const PackOf<float>& b, const PackOf<float>& c) {
+  return Kokkos::fma(a, b, c);
+}
+KOKKOS_FORCEINLINE_FUNCTION PackOf<double> fma(const PackOf<double>& a, const PackOf<double>& b,
+                                               const PackOf<double>& c) {
+  return Kokkos::fma(a, b, c);
+}
+#endif
 
 /// `yes` in the lanes where `condition` holds, `no` in the others.
 template <class Mask, class T>
