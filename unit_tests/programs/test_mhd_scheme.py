@@ -43,8 +43,9 @@ def grid_keys(scheme):
 )
 def test_boundaries_sources_and_a_shortened_last_step(mhd, size, rules):
     scheme = Scheme(size, (0, -0.4, 0.5), (1.2, 0.5, 2.0), rules, 1.4, 0.6, 1.7, 0.8, (0.9, 1.1, 0.7))
+    jump = "0.3 * (x + y > z - 0.67)"
     initial = {
-        name: f"{3 if name in ('ro', 'ei') else 0} + 0.4 * sin({n + 2} * x - 3 * y + {7 - n} * z) + 0.3 * (x + y > z - 0.67)"
+        name: f"{3 if name in ('ro', 'ei') else 0} + 0.4 * sin({n + 2} * x - 3 * y + {7 - n} * z) + {jump}"
         for n, name in enumerate(NAMES)
     }
     acceleration = {"x": "sin(3 * z) + x", "y": "0 * y - 2", "z": "x * y - z"}
