@@ -1,1 +1,0 @@
-target_sources(dashi_core PRIVATE ../grid/profile.cpp)
