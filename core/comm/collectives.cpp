@@ -10,7 +10,6 @@
 
 namespace dashi {
 namespace detail {
-namespace {
 
 enum class Kind : std::uint8_t { barrier, broadcast, reduce, all_reduce };
 
@@ -58,6 +57,8 @@ struct Operation {
     MPI_Op_create(join, 0, &op);
   }
 };
+
+namespace {
 
 const Operation& operation_for(std::size_t item_bytes, MPI_User_function* join) {
   static std::map<MPI_User_function*, Operation> operations;

@@ -20,7 +20,7 @@ namespace dashi {
 #ifdef DASHI_HAS_SIMD
 /// How many values of type T (float or double) fill a vector register.
 template <class T>
-inline constexpr int lanes_of = int{Kokkos::Experimental::simd<double>::size()} * int{sizeof(double) / sizeof(T)};
+inline constexpr int lanes_of = int{Kokkos::Experimental::simd<double>::size()} * (std::is_same_v<T, float> ? 2 : 1);
 template <class T>
 using PackOf = Kokkos::Experimental::simd<T, lanes_of<T>>;
 #else

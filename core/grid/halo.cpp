@@ -115,7 +115,8 @@ HaloExchange::HaloExchange(const Grid& grid, const Fields& like, const std::vect
 }
 
 std::span<Real> HaloExchange::Traffic::span_for_mpi(const Message& message) const {
-  return {(staged.size() > 0 ? staged.data() : buffer.data()) + message.first, static_cast<std::size_t>(message.count)};
+  return {(staged.is_allocated() ? staged.data() : buffer.data()) + message.first,
+          static_cast<std::size_t>(message.count)};
 }
 
 void HaloExchange::check_layout(const Fields& fields) const {
@@ -131,7 +132,7 @@ void HaloExchange::start(const Fields& fields) {
   check_layout(fields);
   if (!outgoing_.messages.empty() || !incoming_.messages.empty()) {
     outgoing_.copies.run(exec_, "dashi::halo::pack", fields.data(), outgoing_.buffer.data());
-    if (outgoing_.staged.size() > 0) Kokkos::deep_copy(exec_, outgoing_.staged, outgoing_.buffer);
+    if (outgoing_.staged.is_allocated()) Kokkos::deep_copy(exec_, outgoing_.staged, outgoing_.buffer);
     // MPI does not see the queue: packing, and the last exchange's unpacking, must be over.
     exec_.fence("dashi::halo::packed");
     for (const auto& message : incoming_.messages) {
@@ -150,7 +151,7 @@ void HaloExchange::finish(const Fields& fields) {
   const Kokkos::Timer timer;
   in_flight_.wait();
   seconds_waited_ += timer.seconds();
-  if (incoming_.staged.size() > 0) Kokkos::deep_copy(exec_, incoming_.buffer, incoming_.staged);
+  if (incoming_.staged.is_allocated()) Kokkos::deep_copy(exec_, incoming_.buffer, incoming_.staged);
   incoming_.copies.run(exec_, "dashi::halo::unpack", incoming_.buffer.data(), fields.data());
 }
 

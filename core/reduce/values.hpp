@@ -84,7 +84,7 @@ template <class R, int Count, class Run>
 
 template <class R, class Values>
 [[gnu::always_inline]] inline R reduce_run(const Values& values, Index first, Index last) {
-  return reduce_runs<R, 1>([&](int /*n*/) -> const Values& { return values; }, first, last)[0];
+  return reduce_runs<R, 1>([only = &values](int /*n*/) -> const Values& { return *only; }, first, last)[0];
 }
 
 }  // namespace dashi::detail

@@ -162,6 +162,7 @@ Selection selection_of(const Config& extract, const Application& application, co
   if (!extract.has("variables")) return selection;
   const std::vector<std::string> wanted = extract.texts("variables");
   std::vector<std::string> known;
+  known.reserve(application.variables.size());
   for (const Variable& variable : application.variables) known.push_back(variable.name);
   for (const std::string& name : wanted) {
     if (std::ranges::count(known, name) > 0) continue;

@@ -153,7 +153,7 @@ void large_stencil(State& state, bool by_dashi) {
   state.counters["ns_per_cell"] = 1e9 * seconds / static_cast<double>(box.cell_count());
 }
 
-const std::array registered{
+const std::array loop_benchmarks{
     add("elementwise/vector", vector_triad),
     add("elementwise/cells", [](State& state) { field_triad(state, false); }),
     add("elementwise/packs", [](State& state) { field_triad(state, true); }),

@@ -143,19 +143,20 @@ void small_all_reduce(State& state) {
   state.counters["ns_per_call"] = 1e9 * seconds / calls;
 }
 
-const std::array registered{add("segmented_sum", equal_segments)->Arg(16)->Arg(1024)->Arg(1 << 24)->Arg(5)->Arg(100),
-                            add("segmented_sum/uneven", [](State& state) { uneven_segments(state, 4096); }),
-                            add("segmented_sum/uneven_short", [](State& state) { uneven_segments(state, 128); }),
-                            add("segmented_squares", fused_squares)->Arg(16)->Arg(1000),
-                            add("column_sum", matrix_columns)->Arg(16)->Arg(1000)->Arg(1 << 24),
-                            add("reproducible_sum/double", whole_array<ReproducibleSum, double>),
-                            add("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>),
-                            add("reproducible_sum/float", whole_array<ReproducibleSum, float>),
-                            add("moments/double", whole_array<Moments, double>),
-                            add("moments/float", whole_array<Moments, float>),
-                            add("field_totals", field_totals),
-                            add("profile", profiles)->Arg(0)->Arg(2),
-                            add("all_reduce", small_all_reduce)};
+const std::array reduction_benchmarks{
+    add("segmented_sum", equal_segments)->Arg(16)->Arg(1024)->Arg(1 << 24)->Arg(5)->Arg(100),
+    add("segmented_sum/uneven", [](State& state) { uneven_segments(state, 4096); }),
+    add("segmented_sum/uneven_short", [](State& state) { uneven_segments(state, 128); }),
+    add("segmented_squares", fused_squares)->Arg(16)->Arg(1000),
+    add("column_sum", matrix_columns)->Arg(16)->Arg(1000)->Arg(1 << 24),
+    add("reproducible_sum/double", whole_array<ReproducibleSum, double>),
+    add("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>),
+    add("reproducible_sum/float", whole_array<ReproducibleSum, float>),
+    add("moments/double", whole_array<Moments, double>),
+    add("moments/float", whole_array<Moments, float>),
+    add("field_totals", field_totals),
+    add("profile", profiles)->Arg(0)->Arg(2),
+    add("all_reduce", small_all_reduce)};
 
 }  // namespace
 }  // namespace dashi::perf

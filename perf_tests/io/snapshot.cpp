@@ -53,7 +53,7 @@ void snapshot(benchmark::State& state) {
   state.counters["of_plain_write"] = plain / ours;
 }
 
-const auto* const registered =
+const auto* const snapshot_benchmark =
     add("io/snapshot", snapshot)->Args({128, 128, 128})->Args({1, 1000, 1000})->Args({128, 128, 1});
 
 }  // namespace

@@ -100,8 +100,10 @@ void time_stream(benchmark::State& state, Limit limit) {
   report_traffic(state, stream.bytes, measure(state, stream.work));
 }
 
-const auto* const read = add("bandwidth/read", [](benchmark::State& state) { time_stream(state, Limit::read); });
-const auto* const triad = add("bandwidth/triad", [](benchmark::State& state) { time_stream(state, Limit::triad); });
+const auto* const read_benchmark =
+    add("bandwidth/read", [](benchmark::State& state) { time_stream(state, Limit::read); });
+const auto* const triad_benchmark =
+    add("bandwidth/triad", [](benchmark::State& state) { time_stream(state, Limit::triad); });
 
 class SilentReporter : public benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }

@@ -142,7 +142,7 @@ TEST(Health, NamesTheFirstBadCellOnEveryRank) {
   const HostFields host(fields);
   for (const Index3& cell : cells_of(grid.block.interior)) {
     const Index3 global = grid.block.global_cell(cell);
-    if (global == Index3{7, 8, 6}) host(cell, 1) = -INFINITY;
+    if (global == Index3{7, 8, 6}) host(cell, 1) = -std::numeric_limits<Real>::infinity();
     if (global == Index3{0, 0, 9}) host(cell, 0) = NAN;
   }
   host.write_back();
