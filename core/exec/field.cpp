@@ -10,6 +10,9 @@ constexpr Index line = 64 / sizeof(Real);
 /// Rows start on a cache line, or on a memory transaction of a GPU.
 constexpr Index alignment = on_gpu ? 32 / sizeof(Real) : line;
 
+/// A kernel may read the rest of a row's last pack, and one pack more.
+constexpr Index overrun = 2 * pack_width;
+
 /// Strides that are a multiple of a large power of two map all neighbours to the same few cache sets.
 Index odd_multiple_of_line(Index reals) { return (ceil_div(reals, line) | 1) * line; }
 
@@ -41,11 +44,11 @@ Allocation plan_allocation(const Box& interior, int variables, Interleave interl
     stride[axis] = on_gpu ? next : odd_multiple_of_line(next);
     next = stride[axis] * plan.size[axis];
   }
-  if (interleave == Interleave::none) variable_stride = odd_multiple_of_line(next + plan.lead + pack_width);
+  if (interleave == Interleave::none) variable_stride = odd_multiple_of_line(next + plan.lead + overrun);
 
-  // The allocated rows overlap their successors by the lead and by one pack; the View handed out leaves both off.
+  // The allocated rows overlap their successors by the lead and the overrun; the View handed out leaves both off.
   Index3 allocated = plan.size;
-  allocated[lane_axis] += plan.lead + pack_width;
+  allocated[lane_axis] += plan.lead + overrun;
   plan.layout = Kokkos::LayoutStride(allocated[0], stride[0], allocated[1], stride[1], allocated[2], stride[2],
                                      variables, variable_stride);
   return plan;

@@ -21,7 +21,7 @@ enum class Interleave : std::uint8_t {
 };
 
 /// Zeroed fields on `interior`, with interior.lo ghost cells on both sides of each axis.
-/// Interior rows start on a pack boundary, and padding lets a stencil read a whole pack at the end of any row.
+/// Interior rows start on a pack boundary, and padding lets a stencil read two whole packs at the end of any row.
 Fields make_fields(const Exec& exec, const std::string& label, const Box& interior, int variables,
                    Interleave interleave = Interleave::none);
 

@@ -174,6 +174,14 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_
   if (count < lanes_of<T>) [[unlikely]] {
 #if KOKKOS_VERSION < 50000
     where(first_lanes<T>(count), pack).copy_to(target, Kokkos::Experimental::simd_flag_default);
+#elif KOKKOS_VERSION < 50200 && defined(KOKKOS_ARCH_AVX512XEON)
+    // Kokkos 5.0's simd_partial_store faults on an unaligned address, whatever its flag.
+    const auto mask = (1U << static_cast<unsigned>(count)) - 1;
+    if constexpr (std::is_same_v<T, float>) {
+      _mm512_mask_storeu_ps(target, static_cast<__mmask16>(mask), static_cast<__m512>(pack));
+    } else {
+      _mm512_mask_storeu_pd(target, static_cast<__mmask8>(mask), static_cast<__m512d>(pack));
+    }
 #else
     Kokkos::Experimental::simd_partial_store(pack, target, first_lanes<T>(count),
                                              Kokkos::Experimental::simd_flag_default);

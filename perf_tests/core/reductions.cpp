@@ -86,10 +86,10 @@ void whole_array(State& state) {
   });
 }
 
-constexpr int variables = 4;
+constexpr int field_count = 4;
 
 Fields make_noisy_fields(const Grid& grid) {
-  const Fields fields = make_fields(grid, "dashi::perf::fields", variables);
+  const Fields fields = make_fields(grid, "dashi::perf::fields", field_count);
   for_each(
       "dashi::perf::noise", grid.exec, fields, KOKKOS_LAMBDA(Index i, Index j, Index k, Index variable) {
         fields(i, j, k, variable) = noise<Real>(i + 512 * (j + 512 * (k + 512 * variable)));
@@ -99,7 +99,7 @@ Fields make_noisy_fields(const Grid& grid) {
 
 Grid large_grid() { return make_grid(Communicator::world(), {{300, 300, 300}}, {}, 2); }
 
-Index interior_bytes(const Grid& grid) { return grid.block.interior.cell_count() * variables * Index{sizeof(Real)}; }
+Index interior_bytes(const Grid& grid) { return grid.block.interior.cell_count() * field_count * Index{sizeof(Real)}; }
 
 /// A solver's diagnostics: a total of each variable, a norm and a located maximum, in one pass.
 void field_totals(State& state) {
@@ -111,7 +111,7 @@ void field_totals(State& state) {
     const auto cell = cursor_at(fields, here);
     cell.prefetch_ahead<variables>();
     Pack square(Real(0));
-    for (int variable = 0; variable < variables; ++variable) {
+    for (int variable = 0; variable < field_count; ++variable) {
       totals[variable].add(cell.load(variable), here.lanes);
       square += cell.load(variable) * cell.load(variable);
     }
