@@ -103,19 +103,19 @@ Index interior_bytes(const Grid& grid) { return grid.block.interior.cell_count()
 
 /// A solver's diagnostics: a total of each variable, a norm and a located maximum, in one pass.
 void field_totals(State& state) {
-  using Totals = ArrayOf<ReproducibleSum, variables + 1>;
+  using Totals = ArrayOf<ReproducibleSum, field_count + 1>;
   const Grid grid = large_grid();
   const Fields fields = make_noisy_fields(grid);
   const Geometry geometry = grid.geometry;
   const auto add_pack = KOKKOS_LAMBDA(const Site& here, Lanes<Totals>& totals, Lanes<MaxLoc<Real>>& peak) {
     const auto cell = cursor_at(fields, here);
-    cell.prefetch_ahead<variables>();
+    cell.prefetch_ahead<field_count>();
     Pack square(Real(0));
     for (int variable = 0; variable < field_count; ++variable) {
       totals[variable].add(cell.load(variable), here.lanes);
       square += cell.load(variable) * cell.load(variable);
     }
-    totals[variables].add(square, here.lanes);
+    totals[field_count].add(square, here.lanes);
     peak.add(square, here.lanes, geometry.flat_index(here.cell));
   };
   measure_traffic(state, interior_bytes(grid), Limit::read, [&] {
