@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <dashi/core/exec/pack_repair.hpp>
 #include <dashi/core/exec/types.hpp>
 #include <type_traits>
 #include <utility>
@@ -21,8 +22,28 @@ namespace dashi {
 /// How many values of type T (float or double) fill a vector register.
 template <class T>
 inline constexpr int lanes_of = int{Kokkos::Experimental::simd<double>::size()} * (std::is_same_v<T, float> ? 2 : 1);
+
+namespace detail {
 template <class T>
-using PackOf = Kokkos::Experimental::simd<T, lanes_of<T>>;
+using Simd = Kokkos::Experimental::simd<T, lanes_of<T>>;
+
+template <class Values>
+KOKKOS_FORCEINLINE_FUNCTION auto simd_of(const Values& pack) {
+  if constexpr (requires { pack.simd; }) {
+    return pack.simd;
+  } else {
+    return pack;
+  }
+}
+}  // namespace detail
+
+#if KOKKOS_VERSION < 50200 && defined(KOKKOS_ARCH_AVX512XEON)
+template <class T>
+using PackOf = detail::RepairedPack<detail::Simd<T>>;
+#else
+template <class T>
+using PackOf = detail::Simd<T>;
+#endif
 #else
 template <class T>
 inline constexpr int lanes_of = 1;
@@ -41,16 +62,26 @@ using std::abs;
 using std::fma;
 using std::sqrt;
 #ifdef DASHI_HAS_SIMD
-KOKKOS_FORCEINLINE_FUNCTION PackOf<float> abs(const PackOf<float>& x) { return Kokkos::abs(x); }
-KOKKOS_FORCEINLINE_FUNCTION PackOf<double> abs(const PackOf<double>& x) { return Kokkos::abs(x); }
-KOKKOS_FORCEINLINE_FUNCTION PackOf<float> sqrt(const PackOf<float>& x) { return Kokkos::sqrt(x); }
-KOKKOS_FORCEINLINE_FUNCTION PackOf<double> sqrt(const PackOf<double>& x) { return Kokkos::sqrt(x); }
-KOKKOS_FORCEINLINE_FUNCTION PackOf<float> fma(const PackOf<float>& a, const PackOf<float>& b, const PackOf<float>& c) {
-  return Kokkos::fma(a, b, c);
+// Plain functions, which win over every template of the same name.
+#define DASHI_PACK_FUNCTIONS(P)                                                               \
+  KOKKOS_FORCEINLINE_FUNCTION P abs(const P& x) { return Kokkos::abs(detail::simd_of(x)); }   \
+  KOKKOS_FORCEINLINE_FUNCTION P sqrt(const P& x) { return Kokkos::sqrt(detail::simd_of(x)); } \
+  KOKKOS_FORCEINLINE_FUNCTION P fma(const P& a, const P& b, const P& c) {                     \
+    return Kokkos::fma(detail::simd_of(a), detail::simd_of(b), detail::simd_of(c));           \
+  }
+DASHI_PACK_FUNCTIONS(PackOf<float>)
+DASHI_PACK_FUNCTIONS(PackOf<double>)
+#undef DASHI_PACK_FUNCTIONS
+
+template <class Simd>
+KOKKOS_FORCEINLINE_FUNCTION detail::RepairedPack<Simd> min(const detail::RepairedPack<Simd>& a,
+                                                           const detail::RepairedPack<Simd>& b) {
+  return Kokkos::min(a.simd, b.simd);
 }
-KOKKOS_FORCEINLINE_FUNCTION PackOf<double> fma(const PackOf<double>& a, const PackOf<double>& b,
-                                               const PackOf<double>& c) {
-  return Kokkos::fma(a, b, c);
+template <class Simd>
+KOKKOS_FORCEINLINE_FUNCTION detail::RepairedPack<Simd> max(const detail::RepairedPack<Simd>& a,
+                                                           const detail::RepairedPack<Simd>& b) {
+  return Kokkos::max(a.simd, b.simd);
 }
 #endif
 
@@ -59,7 +90,7 @@ template <class Mask, class T>
 KOKKOS_FORCEINLINE_FUNCTION T select(const Mask& condition, const T& yes, const T& no) {
 #ifdef DASHI_HAS_SIMD
   if constexpr (!std::is_arithmetic_v<T>) {
-    return Kokkos::Experimental::condition(condition, yes, no);
+    return Kokkos::Experimental::condition(condition, detail::simd_of(yes), detail::simd_of(no));
   } else
 #endif
   {
@@ -99,7 +130,7 @@ KOKKOS_FORCEINLINE_FUNCTION Real max_of_lanes(const Pack& pack, Real floor) {
 template <class T = Real, class Generator>
 KOKKOS_FORCEINLINE_FUNCTION PackOf<T> generate_pack(const Generator& value_of) {
 #ifdef DASHI_HAS_SIMD
-  return PackOf<T>([&](auto n) { return static_cast<T>(value_of(static_cast<int>(n))); });
+  return detail::Simd<T>([&](auto n) { return static_cast<T>(value_of(static_cast<int>(n))); });
 #else
   return static_cast<T>(value_of(0));
 #endif
@@ -130,11 +161,11 @@ KOKKOS_FORCEINLINE_FUNCTION PackOf<T> load_pack(const T* source) {
 #if !defined(DASHI_HAS_SIMD)
   return *source;
 #elif KOKKOS_VERSION < 50000
-  PackOf<T> pack;
+  detail::Simd<T> pack;
   pack.copy_from(source, Kokkos::Experimental::simd_flag_default);
   return pack;
 #else
-  return PackOf<T>(source, Kokkos::Experimental::simd_flag_default);
+  return detail::Simd<T>(source, Kokkos::Experimental::simd_flag_default);
 #endif
 }
 
@@ -144,11 +175,11 @@ KOKKOS_FORCEINLINE_FUNCTION PackOf<T> load_pack(const T* source, [[maybe_unused]
 #ifdef DASHI_HAS_SIMD
   if (count < lanes_of<T>) [[unlikely]] {
 #if KOKKOS_VERSION < 50000
-    PackOf<T> pack(T{0});
+    detail::Simd<T> pack(T{0});
     where(first_lanes<T>(count), pack).copy_from(source, Kokkos::Experimental::simd_flag_default);
     return pack;
 #else
-    return PackOf<T>(source, first_lanes<T>(count), Kokkos::Experimental::simd_flag_default);
+    return detail::Simd<T>(source, first_lanes<T>(count), Kokkos::Experimental::simd_flag_default);
 #endif
   }
 #endif
@@ -160,9 +191,9 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_
 #if !defined(DASHI_HAS_SIMD)
   *target = pack;
 #elif KOKKOS_VERSION < 50000
-  pack.copy_to(target, Kokkos::Experimental::simd_flag_default);
+  detail::simd_of(pack).copy_to(target, Kokkos::Experimental::simd_flag_default);
 #else
-  Kokkos::Experimental::simd_unchecked_store(pack, target, Kokkos::Experimental::simd_flag_default);
+  Kokkos::Experimental::simd_unchecked_store(detail::simd_of(pack), target, Kokkos::Experimental::simd_flag_default);
 #endif
 }
 
@@ -173,17 +204,18 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_
 #ifdef DASHI_HAS_SIMD
   if (count < lanes_of<T>) [[unlikely]] {
 #if KOKKOS_VERSION < 50000
-    where(first_lanes<T>(count), pack).copy_to(target, Kokkos::Experimental::simd_flag_default);
+    const auto values = detail::simd_of(pack);
+    where(first_lanes<T>(count), values).copy_to(target, Kokkos::Experimental::simd_flag_default);
 #elif KOKKOS_VERSION < 50200 && defined(KOKKOS_ARCH_AVX512XEON)
     // Kokkos 5.0's simd_partial_store faults on an unaligned address, whatever its flag.
     const auto mask = (1U << static_cast<unsigned>(count)) - 1;
     if constexpr (std::is_same_v<T, float>) {
-      _mm512_mask_storeu_ps(target, static_cast<__mmask16>(mask), static_cast<__m512>(pack));
+      _mm512_mask_storeu_ps(target, static_cast<__mmask16>(mask), std::bit_cast<__m512>(pack));
     } else {
-      _mm512_mask_storeu_pd(target, static_cast<__mmask8>(mask), static_cast<__m512d>(pack));
+      _mm512_mask_storeu_pd(target, static_cast<__mmask8>(mask), std::bit_cast<__m512d>(pack));
     }
 #else
-    Kokkos::Experimental::simd_partial_store(pack, target, first_lanes<T>(count),
+    Kokkos::Experimental::simd_partial_store(detail::simd_of(pack), target, first_lanes<T>(count),
                                              Kokkos::Experimental::simd_flag_default);
 #endif
     return;

@@ -2,12 +2,15 @@
 
 import os
 
-from harness import REPOSITORY, Program
+import pytest
+
+from harness import PRECISION, REPOSITORY, Program
 
 PAGE = REPOSITORY / "docs" / "configuration.md"
 END_OF_PROSE = "-->\n\n"
 
 
+@pytest.mark.skipif(PRECISION != "double", reason="the page gives the defaults of a double build")
 def test_the_reference_is_current(mhd: Program, bssn: Program) -> None:
     sections: list[str] = []
     for program in (mhd, bssn):

@@ -31,6 +31,37 @@ void mark(const Fields& fields, const Block& block, const Box& box) {
       KOKKOS_LAMBDA(Index i, Index j, Index k) { fields(i, j, k, 1) += 1; });
 }
 
+template <class T>
+void expect_packs_to_match_scalars() {
+  const auto a = generate_pack<T>([](int n) { return n % 3 + 1; });
+  const auto b = generate_pack<T>([](int n) { return n % 4 + 1; });
+  const auto everything = [](auto x, auto y) {
+    const auto bit = [&](auto condition) { return select(condition, x / x, x - x); };
+    return std::array{bit(x < y),    bit(x <= y),         bit(x > y),
+                      bit(x >= y),   bit(x == y),         bit(x != y),
+                      bit(!(x < y)), bit(x < y || y < x), bit(x <= y && y <= x),
+                      -x * y + x,    abs(x - y),          sqrt(x),
+                      fma(x, y, y),  min(x, y),           max(x, y)};
+  };
+  for (int n = 0; n < lanes_of<T>; ++n) {
+    const auto expected = everything(lane(a, n), lane(b, n));
+    for (std::size_t item = 0; item < expected.size(); ++item)
+      EXPECT_EQ(lane(everything(a, b)[item], n), expected[item]) << item;
+  }
+  // Unaligned, and partial.
+  for (int count = 1; count <= lanes_of<T>; ++count) {
+    std::vector<T> memory(2 + lanes_of<T>);
+    store_pack(&memory[1], a, count);
+    EXPECT_EQ(std::ranges::count(memory, 0), std::ssize(memory) - count);
+    EXPECT_EQ(lane(load_pack(&memory[1], count), count - 1), lane(a, count - 1));
+  }
+}
+
+TEST(Pack, DoesInEachLaneWhatAScalarDoes) {
+  expect_packs_to_match_scalars<float>();
+  expect_packs_to_match_scalars<double>();
+}
+
 TEST(Policy, VisitsEachCellOnceAndNoOther) {
   for (const Index3& size : field_sizes) {
     const Box interior = interior_of(size);
