@@ -1,8 +1,7 @@
 // Fills ghost cells: from other ranks, across periodic faces and by the boundary rules.
 #pragma once
 
-#include <dashi/core/comm/messages.hpp>
-#include <dashi/core/grid/box_copy.hpp>
+#include <dashi/core/grid/box_exchange.hpp>
 #include <dashi/core/grid/grid.hpp>
 #include <dashi/core/grid/halo_plan.hpp>
 
@@ -51,35 +50,14 @@ class HaloExchange {
   }
 
   /// Time spent so far waiting for messages.
-  double seconds_waited() const { return seconds_waited_; }
+  double seconds_waited() const { return exchange_.seconds_waited(); }
 
  private:
-  /// The messages of one direction, end to end in one buffer.
-  struct Traffic {
-    struct Message {
-      int rank;
-      Index first, count;
-    };
-    std::vector<Message> messages;
-    BoxCopies copies;
-    Kokkos::View<Real*, Memory> buffer;
-    /// What MPI reads or writes, when that cannot be `buffer`.
-    Kokkos::View<Real*, Kokkos::HostSpace> staged;
-
-    std::span<Real> span_for_mpi(const Message& message) const;
-  };
-
-  void check_layout(const Fields& fields) const;
-
-  Exec exec_;
-  Messages in_flight_;
   Kokkos::LayoutStride layout_;
-  BoxCopies local_;
-  Traffic outgoing_, incoming_;
+  BoxExchange exchange_;
   /// The cells that read no ghost from another rank, and the rest of the interior.
   Box core_;
   std::vector<Box> shell_;
-  double seconds_waited_ = 0;
 };
 
 }  // namespace dashi

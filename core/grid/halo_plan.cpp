@@ -104,6 +104,28 @@ std::vector<Transfer> transfers_into(int rank, const Decomposition& decompositio
   return transfers;
 }
 
+std::vector<Transfer> transfers_into(const Box& cells, const Decomposition& decomposition,
+                                     const Boundaries& boundaries) {
+  std::array<std::vector<Run>, 3> runs;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (Index cell = cells.lo[axis]; cell < cells.hi[axis]; ++cell) {
+      const Run run = trace_ghost(cell, axis, decomposition, boundaries[axis]);
+      if (!runs[axis].empty() && continues(runs[axis].back(), run)) {
+        ++runs[axis].back().count;
+      } else {
+        runs[axis].push_back(run);
+      }
+    }
+  }
+  std::vector<Transfer> transfers;
+  for (const Run& z : runs[2]) {
+    for (const Run& y : runs[1]) {
+      for (const Run& x : runs[0]) transfers.push_back(combine({x, y, z}, decomposition));
+    }
+  }
+  return transfers;
+}
+
 std::vector<int> ranks_within_reach(int rank, const Decomposition& decomposition, const HaloShape& shape) {
   const Index3 part = decomposition.part_of_rank(rank);
   std::array<std::set<Index>, 3> near;

@@ -32,6 +32,11 @@ struct Transfer {
 std::vector<Transfer> transfers_into(int rank, const Decomposition& decomposition, const Boundaries& boundaries,
                                      const HaloShape& shape);
 
+/// The same for any box of global cells, wherever it lies. Beyond a face whose ghosts hold state, a cell is its own
+/// source, on the rank at that face.
+std::vector<Transfer> transfers_into(const Box& cells, const Decomposition& decomposition,
+                                     const Boundaries& boundaries);
+
 /// The ranks, `rank` included and in order, whose ghosts may copy cells of `rank`.
 std::vector<int> ranks_within_reach(int rank, const Decomposition& decomposition, const HaloShape& shape);
 
