@@ -9,7 +9,8 @@ import numpy as np
 from dashi.derived import Array
 from dashi.errors import DashiError
 from dashi.table import Table
-from dashi.waves.waveform import Waveform
+from dashi.waves.integration import Signal
+from dashi.waves.waveform import Mode, Waveform
 
 Folder = str | os.PathLike[str]
 
@@ -61,16 +62,18 @@ def read_waves(folder: Folder, radius: float | None = None, cutoff: float | None
         raise DashiError(f"{table.path} has {len(table)} rows; a waveform needs at least 3")
     for name in table.columns:
         if not np.isfinite(table[name]).all():
-            raise DashiError(f"{table.path}: {name} is not finite at t = {table['time'][~np.isfinite(table[name])][0]:g}")
+            raise DashiError(
+                f"{table.path}: {name} is not finite at t = {table['time'][~np.isfinite(table[name])][0]:g}"
+            )
     if np.any(np.diff(table["time"]) <= 0):
         raise DashiError(f"{table.path}: the times do not rise from row to row")
 
     time = _even_times(table["time"])
-    psi4 = {}
+    psi4: dict[Mode, Signal] = {}
     for name in table.columns:
         if match := re.fullmatch(r"re(_l([0-9]+)_m(-?[0-9]+))", name):
             values = table[name] + 1j * table["im" + match[1]]
-            psi4[int(match[2]), int(match[3])] = np.interp(time, table["time"], values)
+            psi4[int(match[2]), int(match[3])] = np.interp(time, table["time"], values).astype(complex)
     if not psi4:
         raise DashiError(f"{table.path} has no columns of modes, such as re_l2_m2")
     mass = float(table["adm_mass"][0])

@@ -60,9 +60,7 @@ class Waveform:
         """dJ/dt = Im <news| L |strain> / 16 pi, where L acts on m as in quantum mechanics."""
         total = np.zeros(3)
         for (ell, m), strain in self.strain.items():
-            up, down = (
-                math.sqrt(ell * (ell + 1) - m * to) * self._overlap((ell, to), strain) for to in (m + 1, m - 1)
-            )
+            up, down = (math.sqrt(ell * (ell + 1) - m * to) * self._overlap((ell, to), strain) for to in (m + 1, m - 1))
             total += np.imag([(up + down) / 2, (up - down) / 2j, m * self._overlap((ell, m), strain)])
         return total
 
