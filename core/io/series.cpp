@@ -6,6 +6,7 @@
 #include <dashi/core/io/file.hpp>
 #include <dashi/core/io/hdf5_file.hpp>
 #include <dashi/core/io/series.hpp>
+#include <dashi/core/io/snapshot_header.hpp>
 #include <optional>
 
 namespace dashi {
@@ -21,29 +22,47 @@ constexpr std::string_view index_head = R"(<?xml version="1.0"?>
 constexpr std::string_view index_tail = "</Grid>\n</Domain>\n</Xdmf>\n";
 
 /// XDMF counts a mesh in nodes, and lists sizes, origin and spacing as z, y, x.
-std::string index_entry(const fs::path& path) {
-  const Hdf5File file(path, Hdf5File::Mode::read);
-  const std::vector<double> origin = file.reals("/", "origin", 3), spacing = file.reals("/", "spacing", 3);
-  const Shape cells{file.shape("z").at(0), file.shape("y").at(0), file.shape("x").at(0)};
-  std::string entry = fmt::format(R"(  <Grid Name="{}" GridType="Uniform">
-    <Time Value="{}"/>
-    <Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>
+std::string mesh_and_values(const Hdf5File& file, const std::string& prefix) {
+  const std::string group = "/" + prefix;
+  const std::vector<double> origin = file.reals(group, "origin", 3), spacing = file.reals(group, "spacing", 3);
+  const Shape cells{file.shape(group + "z").at(0), file.shape(group + "y").at(0), file.shape(group + "x").at(0)};
+  std::string text = fmt::format(R"(    <Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>
     <Geometry GeometryType="ORIGIN_DXDYDZ">
       <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="3">{} {} {}</DataItem>
       <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="3">{} {} {}</DataItem>
     </Geometry>
 )",
-                                  path.stem().string(), file.real("/", "time"), cells[0] + 1, cells[1] + 1,
-                                  cells[2] + 1, origin[2], origin[1], origin[0], spacing[2], spacing[1], spacing[0]);
+                                 cells[0] + 1, cells[1] + 1, cells[2] + 1, origin[2], origin[1], origin[0], spacing[2],
+                                 spacing[1], spacing[0]);
   for (const std::string& name : file.names()) {
     // Users may add datasets of their own to a file.
-    if (name == "restart" || name.find_first_of("<>&\":") != std::string::npos || file.shape(name) != cells) continue;
-    entry +=
-        fmt::format(R"(    <Attribute Name="{0}" AttributeType="Scalar" Center="Cell">
-      <DataItem Format="HDF" NumberType="Float" Precision="{1}" Dimensions="{2} {3} {4}">{5}:/{0}</DataItem>
+    const std::string dataset = group + name;
+    if (name == "restart" || name.starts_with("level_") || name.find_first_of("<>&\":") != std::string::npos ||
+        !file.has(dataset) || file.shape(dataset) != cells) {
+      continue;
+    }
+    text += fmt::format(R"(    <Attribute Name="{}" AttributeType="Scalar" Center="Cell">
+      <DataItem Format="HDF" NumberType="Float" Precision="{}" Dimensions="{} {} {}">{}:{}</DataItem>
     </Attribute>
 )",
-                    name, file.holds_float32(name) ? 4 : 8, cells[0], cells[1], cells[2], path.filename().string());
+                        name, file.holds_float32(dataset) ? 4 : 8, cells[0], cells[1], cells[2],
+                        file.path().filename().string(), dataset);
+  }
+  return text;
+}
+
+/// A uniform grid, or a collection with one for each level.
+std::string index_entry(const fs::path& path) {
+  const Hdf5File file(path, Hdf5File::Mode::read);
+  const bool is_refined = has_level(file, 1);
+  std::string entry =
+      fmt::format("  <Grid Name=\"{}\" {}>\n    <Time Value=\"{}\"/>\n", path.stem().string(),
+                  is_refined ? R"(GridType="Collection" CollectionType="Spatial")" : R"(GridType="Uniform")",
+                  file.real("/", "time"));
+  if (!is_refined) entry += mesh_and_values(file, "");
+  for (std::size_t level = 0; is_refined && has_level(file, level); ++level) {
+    entry += fmt::format("   <Grid Name=\"level_{}\" GridType=\"Uniform\">\n{}   </Grid>\n", level,
+                         mesh_and_values(file, level_prefix(level)));
   }
   return entry + "  </Grid>\n";
 }

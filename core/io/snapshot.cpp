@@ -26,18 +26,21 @@ struct Array {
 
 Shape shape_of(const Box& box) { return {box.extent(2), box.extent(1), box.extent(0)}; }
 
-std::vector<Array> interior_arrays(const std::vector<Variable>& variables, const Selection& selection) {
+std::vector<Array> interior_arrays(const std::vector<Variable>& variables, const Selection& selection,
+                                   std::size_t level) {
   std::vector<Array> arrays;
   arrays.reserve(selection.variables.size());
   for (const int variable : selection.variables)
-    arrays.push_back({variables[variable].name, selection.cells, variable});
+    arrays.push_back({level_prefix(level) + variables[variable].name, selection.cells, variable});
   return arrays;
 }
 
 /// The interior, then the ghosts that hold state. The slabs of an axis include the edges that they share with earlier
 /// axes.
-std::vector<Array> checkpoint_arrays(const Grid& grid, const std::vector<Variable>& variables) {
-  std::vector<Array> arrays = interior_arrays(variables, select_all(grid, variables));
+std::vector<Array> checkpoint_arrays(const Grid& grid, const std::vector<Variable>& variables, std::size_t level) {
+  std::vector<Array> arrays = interior_arrays(variables, select_all(grid, variables), level);
+  // A finer level takes its ghosts from the coarser one.
+  if (level > 0) return arrays;
   Box covered = grid.geometry.cells();
   for (int axis = 0; axis < 3; ++axis) {
     const Index width = grid.block.interior.lo[axis];
@@ -126,97 +129,122 @@ void write_centres(const File& file, Index offset, int axis, const Box& cells, c
   file.write_at(offset + (mine.lo[axis] - cells.lo[axis]) * Index{sizeof(double)}, std::as_bytes(std::span(centres)));
 }
 
-struct Contents {
-  const SnapshotHeader& header;
+/// What a file holds of one level.
+struct Part {
+  const LevelState& level;
+  std::string prefix;
   std::vector<Array> arrays;
   Selection selection;
-  bool is_checkpoint;
+  /// Of the arrays, then of x, y and z, then of the checksums.
+  std::vector<Index> offsets{};
 
   Index value_bytes() const { return selection.single_precision ? sizeof(float) : sizeof(double); }
 };
 
+struct Contents {
+  const SnapshotHeader& header;
+  bool is_checkpoint;
+  std::vector<Part> parts{};
+
+  const Communicator& comm() const { return parts.front().level.grid.comm; }
+};
+
 /// HDF5 does not recover from a failed write, so a full disk or a size limit is met here first.
 void try_space(const fs::path& path, const Contents& contents) {
-  const std::string description(2 * contents.header.config.size() + 1024 * (contents.arrays.size() + 16), '\0');
-  const Index3 size = contents.selection.cells.extents();
-  Index bytes = std::ssize(description) + (size[0] + size[1] + size[2]) * Index{sizeof(double)};
-  for (const Array& array : contents.arrays) {
-    const Index values = array.cells.cell_count() * contents.value_bytes();
-    bytes += values + std::min<Index>(values, 4096);
+  std::string description(2 * contents.header.config.size() + 16 * contents.header.memory.size(), '\0');
+  Index bytes = 0;
+  for (const Part& part : contents.parts) {
+    description.append(1024 * (part.arrays.size() + 16), '\0');
+    const Index3 size = part.selection.cells.extents();
+    bytes += (size[0] + size[1] + size[2]) * Index{sizeof(double)};
+    for (const Array& array : part.arrays) {
+      const Index values = array.cells.cell_count() * part.value_bytes();
+      bytes += values + std::min<Index>(values, 4096);
+    }
   }
   const File file(path);
   file.write_at(0, description);
-  file.resize(bytes);
+  file.resize(bytes + std::ssize(description));
   // Removed rather than truncated: ext4 flushes a truncated file as soon as it is closed.
   fs::remove(path);
 }
 
-/// Returns the offsets of the arrays, then of x, y and z, then of the checksums.
-std::vector<Index> lay_out(const fs::path& path, const Contents& contents, const Geometry& geometry) {
-  try_space(path, contents);
-  Hdf5File file(path, Hdf5File::Mode::create);
-  write_header(file, contents.header, contents.is_checkpoint);
-  const Element element = contents.selection.single_precision ? Element::float32 : Element::float64;
-  std::vector<Index> offsets;
+/// Sets the part's offsets.
+void lay_out(Hdf5File& file, Part& part, bool is_checkpoint) {
+  const std::string group = "/" + part.prefix;
+  if (!part.prefix.empty()) file.add_group(group);
+  if (!part.prefix.empty() && is_checkpoint) file.add_group(group + "restart");
+  const Element element = part.selection.single_precision ? Element::float32 : Element::float64;
+  std::vector<Index>& offsets = part.offsets;
   std::vector<std::string> names;
-  for (const Array& array : contents.arrays) {
+  for (const Array& array : part.arrays) {
     Shape shape = shape_of(array.cells);
-    if (array.is_ghosts) shape.insert(shape.begin(), std::ssize(contents.selection.variables));
-    if (!array.is_ghosts) names.push_back(array.dataset);
+    if (array.is_ghosts) shape.insert(shape.begin(), std::ssize(part.selection.variables));
+    if (!array.is_ghosts) names.push_back(array.dataset.substr(part.prefix.size()));
     offsets.push_back(array.is_ghosts && array.variable > 0
-                          ? offsets.back() + array.cells.cell_count() * contents.value_bytes()
+                          ? offsets.back() + array.cells.cell_count() * part.value_bytes()
                           : file.reserve(array.dataset, shape, element));
   }
-  const Box& cells = contents.selection.cells;
+  const Box& cells = part.selection.cells;
+  const Geometry& geometry = part.level.grid.geometry;
   std::vector<double> origin, spacing;
   for (int axis = 0; axis < 3; ++axis) {
-    offsets.push_back(file.reserve(axis_names[axis], {cells.extent(axis)}, Element::float64));
+    offsets.push_back(file.reserve(part.prefix + axis_names[axis], {cells.extent(axis)}, Element::float64));
     origin.push_back(geometry.min[axis] + static_cast<double>(cells.lo[axis]) * geometry.spacing(axis));
     spacing.push_back(geometry.spacing(axis));
   }
-  if (contents.is_checkpoint)
-    offsets.push_back(file.reserve("restart/checksums", {std::ssize(contents.arrays)}, Element::uint64));
-  file.set_text("/", "variables", fmt::format("{}", fmt::join(names, " ")));
-  file.set_reals("/", "origin", origin);
-  file.set_reals("/", "spacing", spacing);
-  file.close();
-  return offsets;
+  if (is_checkpoint) {
+    offsets.push_back(file.reserve(part.prefix + "restart/checksums", {std::ssize(part.arrays)}, Element::uint64));
+  }
+  file.set_text(group, "variables", fmt::format("{}", fmt::join(names, " ")));
+  file.set_reals(group, "origin", origin);
+  file.set_reals(group, "spacing", spacing);
 }
 
-void write_partial(const fs::path& path, const Contents& contents, const Grid& grid, const Fields& state) {
-  std::vector<Index> offsets;
-  on_first_rank(grid.comm, [&] { offsets = lay_out(path, contents, grid.geometry); });
-  broadcast("dashi::io::share_layout", grid.comm, offsets);
-
-  const std::size_t count = contents.arrays.size();
+/// Opens `file` if this rank has anything to write.
+void write_part(const fs::path& path, std::optional<File>& file, Part& part, bool is_checkpoint) {
+  const Grid& grid = part.level.grid;
+  broadcast("dashi::io::share_layout", grid.comm, part.offsets);
+  const std::size_t count = part.arrays.size();
   std::vector<Checksum> checksums(count);
-  std::optional<File> file;
   collectively(grid.comm, [&] {
-    if (grid.comm.rank() != 0 && share_of(contents.arrays.front(), grid).empty()) return;
-    const HostCopy values(state);
-    file.emplace(path);
-    const auto write = contents.selection.single_precision ? &write_array<float> : &write_array<double>;
-    for (std::size_t n = 0; n < count; ++n) checksums[n] = write(*file, offsets[n], contents.arrays[n], grid, values);
+    if (grid.comm.rank() != 0 && share_of(part.arrays.front(), grid).empty()) return;
+    const HostCopy values(part.level.state);
+    if (!file) file.emplace(path);
+    const auto write = part.selection.single_precision ? &write_array<float> : &write_array<double>;
+    for (std::size_t n = 0; n < count; ++n) checksums[n] = write(*file, part.offsets[n], part.arrays[n], grid, values);
     for (int axis = 0; axis < 3; ++axis)
-      write_centres(*file, offsets[count + axis], axis, contents.selection.cells, grid);
+      write_centres(*file, part.offsets[count + axis], axis, part.selection.cells, grid);
   });
+  if (!is_checkpoint) return;
   checksums = all_reduce("dashi::io::join_checksums", grid.comm, checksums);
-  collectively(grid.comm, [&] {
-    if (contents.is_checkpoint && grid.comm.rank() == 0)
-      file->write_at(offsets.back(), std::as_bytes(std::span(checksums)));
+  on_first_rank(grid.comm, [&] { file->write_at(part.offsets.back(), std::as_bytes(std::span(checksums))); });
+}
+
+void write_partial(const fs::path& path, Contents& contents) {
+  on_first_rank(contents.comm(), [&] {
+    try_space(path, contents);
+    Hdf5File file(path, Hdf5File::Mode::create);
+    write_header(file, contents.header, contents.is_checkpoint);
+    for (Part& part : contents.parts) lay_out(file, part, contents.is_checkpoint);
+    file.close();
+  });
+  std::optional<File> file;
+  for (Part& part : contents.parts) write_part(path, file, part, contents.is_checkpoint);
+  collectively(contents.comm(), [&] {
     if (file) file->flush();
   });
 }
 
-void write_file(const fs::path& path, const Contents& contents, const Grid& grid, const Fields& state) {
+void write_file(const fs::path& path, Contents& contents) {
   try {
-    write_partial(partial_name(path), contents, grid, state);
+    write_partial(partial_name(path), contents);
   } catch (const RunError& error) {
     std::error_code ignored;
-    if (grid.comm.rank() == 0) fs::remove(partial_name(path), ignored);
+    if (contents.comm().rank() == 0) fs::remove(partial_name(path), ignored);
     throw RunError(fmt::format("{} was not written: {}", path.string(), error.what()));
   }
-  on_first_rank(grid.comm, [&] { publish(path); });
+  on_first_rank(contents.comm(), [&] { publish(path); });
 }
 
 /// Which of the array's axes, slowest first, its dataset has. Throws InputError if the shape is another.
@@ -287,29 +315,31 @@ std::vector<Checksum> read_arrays(const fs::path& path, const std::vector<Array>
 }
 
 /// The centres follow from the grid, so they need no checksum.
-void check_centres(const fs::path& path, const Grid& grid) {
+void check_centres(const fs::path& path, const Grid& grid, std::size_t level) {
   const Hdf5File file(path, Hdf5File::Mode::read);
   const Box mine = grid.block.global_interior();
   const Geometry& geometry = grid.geometry;
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<double> centres(mine.extent(axis));
-    file.read(axis_names[axis], {mine.lo[axis]}, {mine.extent(axis)}, Element::float64, centres.data());
+    const std::string dataset = level_prefix(level) + axis_names[axis];
+    file.read(dataset, {mine.lo[axis]}, {mine.extent(axis)}, Element::float64, centres.data());
     const double rounding = 1e-15 * (std::abs(geometry.min[axis]) + std::abs(geometry.max[axis]));
     for (Index n = 0; n < mine.extent(axis); ++n) {
       if (std::abs(centres[n] - geometry.centre(axis, mine.lo[axis] + n)) <= rounding) continue;
-      throw RunError(fmt::format("{}: corrupt: {} does not hold the cell centres", path.string(), axis_names[axis]));
+      throw RunError(fmt::format("{}: corrupt: {} does not hold the cell centres", path.string(), dataset));
     }
   }
 }
 
 /// Empty if the file has none.
-std::vector<std::uint64_t> stored_checksums(const fs::path& path, const Communicator& comm) {
+std::vector<std::uint64_t> stored_checksums(const fs::path& path, const Communicator& comm, std::size_t level) {
   std::vector<std::uint64_t> sums;
   on_first_rank(comm, [&] {
     const Hdf5File file(path, Hdf5File::Mode::read);
-    if (!file.has("restart") || !file.has("restart/checksums")) return;
-    sums.resize(file.shape("restart/checksums").at(0));
-    file.read("restart/checksums", {0}, {std::ssize(sums)}, Element::uint64, sums.data());
+    const std::string group = level_prefix(level) + "restart", dataset = group + "/checksums";
+    if (!file.has(group) || !file.has(dataset)) return;
+    sums.resize(file.shape(dataset).at(0));
+    file.read(dataset, {0}, {std::ssize(sums)}, Element::uint64, sums.data());
   });
   broadcast("dashi::io::share_checksums", comm, sums);
   return sums;
@@ -323,36 +353,70 @@ Selection select_all(const Grid& grid, const std::vector<Variable>& variables) {
   return all;
 }
 
-void write_checkpoint(const fs::path& path, const SnapshotHeader& header, const Grid& grid,
-                      const std::vector<Variable>& variables, const Fields& state) {
-  write_file(path, {header, checkpoint_arrays(grid, variables), select_all(grid, variables), true}, grid, state);
-}
-
-void write_selection(const fs::path& path, const SnapshotHeader& header, const Grid& grid,
-                     const std::vector<Variable>& variables, const Fields& state, const Selection& selection) {
-  write_file(path, {header, interior_arrays(variables, selection), selection, false}, grid, state);
-}
-
-void read_checkpoint(const fs::path& path, const Grid& grid, const std::vector<Variable>& variables,
-                     const Fields& state) {
-  const std::vector<Array> arrays = checkpoint_arrays(grid, variables);
-  const std::vector<Checksum> found = read_arrays(path, arrays, grid, state);
-  const std::vector<std::uint64_t> stored = stored_checksums(path, grid.comm);
-  for (std::size_t n = 0; n < arrays.size(); ++n) {
-    if (n < stored.size() && stored[n] == found[n].sum) continue;
-    throw RunError(fmt::format("{}: corrupt: {} fails its checksum", path.string(), arrays[n].dataset));
+void write_checkpoint(const fs::path& path, const SnapshotHeader& header, const std::vector<Variable>& variables,
+                      const std::vector<LevelState>& levels) {
+  Contents contents{header, true};
+  for (std::size_t n = 0; n < levels.size(); ++n) {
+    const Grid& grid = levels[n].grid;
+    contents.parts.push_back(
+        {levels[n], level_prefix(n), checkpoint_arrays(grid, variables, n), select_all(grid, variables)});
   }
-  collectively(grid.comm, [&] { check_centres(path, grid); });
+  write_file(path, contents);
+}
+
+void write_selection(const fs::path& path, const SnapshotHeader& header, const std::vector<Variable>& variables,
+                     const std::vector<LevelState>& levels, const std::vector<Selection>& selections) {
+  Contents contents{header, false};
+  for (std::size_t n = 0; n < selections.size(); ++n) {
+    contents.parts.push_back(
+        {levels.at(n), level_prefix(n), interior_arrays(variables, selections[n], n), selections[n]});
+  }
+  write_file(path, contents);
+}
+
+void read_checkpoint(const fs::path& path, const std::vector<Variable>& variables,
+                     const std::vector<LevelState>& levels) {
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    const Grid& grid = levels[level].grid;
+    const std::vector<Array> arrays = checkpoint_arrays(grid, variables, level);
+    const std::vector<Checksum> found = read_arrays(path, arrays, grid, levels[level].state);
+    const std::vector<std::uint64_t> stored = stored_checksums(path, grid.comm, level);
+    for (std::size_t n = 0; n < arrays.size(); ++n) {
+      if (n < stored.size() && stored[n] == found[n].sum) continue;
+      throw RunError(fmt::format("{}: corrupt: {} fails its checksum", path.string(), arrays[n].dataset));
+    }
+    collectively(grid.comm, [&] { check_centres(path, grid, level); });
+  }
+}
+
+int count_levels(const fs::path& path, const std::vector<Grid>& levels) try {
+  int count = 1;
+  collectively(levels.front().comm, [&] {
+    const Hdf5File file(path, Hdf5File::Mode::read);
+    for (; count < std::ssize(levels) && has_level(file, count); ++count) {
+      const Geometry& geometry = levels[count].geometry;
+      const std::vector<double> origin = file.reals(level_prefix(count), "origin", 3);
+      for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(origin[axis] - geometry.min[axis]) < 0.01 * geometry.spacing(axis)) continue;
+        throw InputError(fmt::format("{}: its level {} starts at {} = {:g}, and this run's at {:g}", path.string(),
+                                     count, axis_names[axis], origin[axis], geometry.min[axis]));
+      }
+    }
+  });
+  return count;
+} catch (const RunError& error) {
+  throw InputError(error.what());
 }
 
 std::vector<std::string> read_variables(const fs::path& path, const Grid& grid, const std::vector<Variable>& variables,
-                                        const std::vector<int>& wanted, const Fields& state) try {
+                                        const std::vector<int>& wanted, const Fields& state, int level) try {
   const std::vector<Checksum> found =
-      read_arrays(path, interior_arrays(variables, {grid.geometry.cells(), wanted}), grid, state);
-  const std::vector<std::uint64_t> stored = stored_checksums(path, grid.comm);
+      read_arrays(path, interior_arrays(variables, {grid.geometry.cells(), wanted}, level), grid, state);
+  const std::vector<std::uint64_t> stored = stored_checksums(path, grid.comm, level);
   std::vector<std::string> changed;
   for (std::size_t n = 0; n < wanted.size(); ++n) {
-    if (!stored.empty() && std::ranges::count(stored, found[n].sum) == 0) changed.push_back(variables[wanted[n]].name);
+    if (!stored.empty() && std::ranges::count(stored, found[n].sum) == 0)
+      changed.push_back(level_prefix(level) + variables[wanted[n]].name);
   }
   return changed;
 } catch (const RunError& error) {
@@ -360,10 +424,11 @@ std::vector<std::string> read_variables(const fs::path& path, const Grid& grid, 
 }
 
 void check_variables(const fs::path& path, const Grid& grid, const std::vector<Variable>& variables,
-                     const std::vector<int>& wanted) try {
+                     const std::vector<int>& wanted, int level) try {
   on_first_rank(grid.comm, [&] {
     const Hdf5File file(path, Hdf5File::Mode::read);
-    for (const Array& array : interior_arrays(variables, {grid.geometry.cells(), wanted})) stored_axes(file, array, 0);
+    for (const Array& array : interior_arrays(variables, {grid.geometry.cells(), wanted}, level))
+      stored_axes(file, array, 0);
   });
 } catch (const RunError& error) {
   throw InputError(error.what());

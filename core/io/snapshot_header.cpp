@@ -18,6 +18,10 @@ void write_header(Hdf5File& file, const SnapshotHeader& header, bool is_checkpoi
   file.set_real("restart", "longest_dt", header.moment.longest_dt);
   file.set_bytes("restart", "program", header.program);
   file.set_bytes("restart", "config", header.config);
+  if (header.memory.empty()) return;
+  file.add_group("restart/memory");
+  file.set_integer("restart/memory", "count", std::ssize(header.memory));
+  file.set_reals("restart/memory", "values", header.memory);
 }
 
 SnapshotHeader read_checkpoint_header(const Hdf5File& file) {
@@ -30,7 +34,9 @@ SnapshotHeader read_checkpoint_header(const Hdf5File& file) {
            file.real("restart", "dt"), file.real("restart", "longest_dt")},
           file.integer("/", "scheduled") != 0,
           file.bytes("restart", "program"),
-          file.bytes("restart", "config")};
+          file.bytes("restart", "config"),
+          file.has("restart/memory") ? file.reals("restart/memory", "values", file.integer("restart/memory", "count"))
+                                     : std::vector<double>{}};
 }
 
 }  // namespace dashi

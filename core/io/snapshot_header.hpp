@@ -7,6 +7,13 @@ namespace dashi {
 
 inline constexpr std::int64_t snapshot_format_version = 1;
 
+/// What the names of a level's objects start with: nothing for level 0, then "level_1/", "level_2/", ...
+inline std::string level_prefix(std::size_t level) { return level == 0 ? "" : "level_" + std::to_string(level) + "/"; }
+
+inline bool has_level(const Hdf5File& file, std::size_t level) {
+  return level == 0 || file.has("level_" + std::to_string(level));
+}
+
 /// How far a run has come: all that the time loop itself remembers.
 struct Moment {
   std::int64_t step = 0;
@@ -24,6 +31,8 @@ struct SnapshotHeader {
   std::string program;
   /// The resolved YAML.
   std::string config;
+  /// What the solver remembers beside its state.
+  std::vector<double> memory{};
 };
 
 /// Writes the root's attributes; for a checkpoint, also the group `restart` with its own.

@@ -21,6 +21,11 @@ Grid refined(const Grid& coarse, const Box& cells, const Index3& parts = {0, 0, 
 /// end on faces of coarse cells; otherwise this throws std::invalid_argument.
 Box covered_cells(const Grid& coarse, const Grid& fine);
 
+/// How many cells a run interpolates through along each axis: two more than the order of its stencils.
+inline int interpolation_points(const Grid& grid) {
+  return 2 * static_cast<int>(grid.block.interior.lo[grid.block.interior.lane_axis]);
+}
+
 /// How many coarse cells beyond a level are read to fill `ghosts` layers by interpolation through `points` cells.
 constexpr Index nesting_margin(Index ghosts, Index points) { return ghosts / 2 + points / 2; }
 

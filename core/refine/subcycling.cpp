@@ -27,21 +27,26 @@ Blend stage_blend(double start, double length, int stage) {
   return {2 * (k1 - k4) / 3, 2 * (k2 - 2 * k4) / 3, (k3 - 2 * k4) / 3, 2 * k4};
 }
 
+std::vector<Index> steps_of_levels(Index levels, double finest_share) {
+  Index doublings = 0;
+  while (doublings + 1 < levels && finest_share * static_cast<double>(Index{2} << doublings) <= 1) ++doublings;
+  std::vector<Index> steps(levels, 1);
+  for (Index level = levels - doublings; level < levels; ++level) steps[level] = 2 * steps[level - 1];
+  return steps;
+}
+
 Subcycling::Subcycling(const Hierarchy& grids, std::vector<Level*> levels, const std::vector<Variable>& variables,
                        std::vector<Index> steps)
     : levels_(std::move(levels)), steps_(std::move(steps)) {
   if (grids.empty() || levels_.size() != grids.size() || steps_.size() != grids.size() || steps_[0] != 1) {
     throw std::invalid_argument("Subcycling: each grid needs a level and a number of steps, the first of them 1");
   }
-  for (std::size_t n = 0; n < grids.size(); ++n) {
-    cells_per_step_ += static_cast<double>(steps_[n]) * static_cast<double>(grids[n].geometry.cells().cell_count());
-    if (n == 0) continue;
+  for (std::size_t n = 1; n < grids.size(); ++n) {
     if (steps_[n] < 1 || steps_[n] % steps_[n - 1] != 0) {
       throw std::invalid_argument("Subcycling: a level's steps do not divide those of the coarser one");
     }
     const FieldsOnGrid coarse{grids[n - 1], levels_[n - 1]->input(0)}, fine{grids[n], levels_[n]->input(0)};
-    const Box& interior = grids[n].block.interior;
-    const int points = 2 * static_cast<int>(interior.lo[interior.lane_axis]);
+    const int points = interpolation_points(grids[n]);
     links_.push_back({Prolongation(coarse, fine, variables, points, FineCells::ghosts, runge_kutta_stages + 1),
                       Restriction(coarse, fine, variables, points)});
   }
@@ -71,31 +76,42 @@ void Subcycling::advance(int level, Index number, double time, double dt, const 
   if (outer != nullptr) outer->progress = start + length;
 
   if (inner != nullptr) {
-    Level& finer = *levels_[level + 1];
     inner->ghosts.keep(runge_kutta_stages, mine.input(0));
     const Index substeps = steps_[level + 1] / steps_[level];
     for (Index n = 0; n < substeps; ++n) advance(level + 1, number * substeps + n, time, dt, after_step);
-    finer.fill_halo();
-    inner->restriction.apply(finer.input(0), mine.input(0));
+    restrict_into(level);
     inner->progress = 0;
   }
-  if (after_step) after_step(level, time + static_cast<double>(number + 1) / steps * dt);
+  if (after_step) after_step(level, time + static_cast<double>(number + 1) / steps * dt, number + 1);
+}
+
+// Up to the very edge, although that reads ghosts. Were the outermost covered cells left to the coarse level, short
+// waves would grow there unless dissipation held them.
+void Subcycling::restrict_into(int level) {
+  fill_ghosts_of(level + 1);
+  links_[level].restriction.apply(levels_[level + 1]->input(0), levels_[level]->input(0));
+}
+
+void Subcycling::restrict_all() {
+  for (int level = static_cast<int>(links_.size()) - 1; level >= 0; --level) restrict_into(level);
+}
+
+void Subcycling::fill_ghosts_of(int level) {
+  Level& mine = *levels_[level];
+  if (level > 0) {
+    Link& outer = links_[level - 1];
+    if (outer.progress > 0) {
+      outer.ghosts.blend(stage_blend(outer.progress, 0, 0), mine.input(0));
+    } else {
+      outer.ghosts.apply(levels_[level - 1]->input(0), mine.input(0));
+    }
+    mine.adjust_ghosts(mine.input(0));
+  }
+  mine.fill_halo();
 }
 
 void Subcycling::fill_ghosts(int level) {
-  for (int n = level; n < std::ssize(levels_); ++n) {
-    Level& mine = *levels_[n];
-    if (n > 0) {
-      Link& outer = links_[n - 1];
-      if (outer.progress > 0) {
-        outer.ghosts.blend(stage_blend(outer.progress, 0, 0), mine.input(0));
-      } else {
-        outer.ghosts.apply(levels_[n - 1]->input(0), mine.input(0));
-      }
-      mine.adjust_ghosts(mine.input(0));
-    }
-    mine.fill_halo();
-  }
+  for (int n = level; n < std::ssize(levels_); ++n) fill_ghosts_of(n);
 }
 
 double Subcycling::seconds_waited() const {

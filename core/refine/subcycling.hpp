@@ -15,6 +15,10 @@ inline constexpr int runge_kutta_stages = 4;
 /// to 3, and its end. The fine step's `start` and `length` are shares of the coarse step.
 Blend stage_blend(double start, double length, int stage);
 
+/// How many steps each level takes for one of level 0. From the finest level outwards the step doubles, as long as it
+/// stays within a limit, of which the finest step is `finest_share`. Coarser levels then share that step.
+std::vector<Index> steps_of_levels(Index levels, double finest_share);
+
 /// What subcycling needs of a solver on one level.
 class Level {
  public:
@@ -32,10 +36,11 @@ class Level {
 class Subcycling {
  public:
   /// Called after each step of a level, when all finer ones have reached the same time and been restricted.
-  using AfterStep = std::function<void(int level, double time)>;
+  /// `steps_taken` counts from the start of the step of level 0.
+  using AfterStep = std::function<void(int level, double time, Index steps_taken)>;
 
   /// The levels, which outlive it, lie on `grids`. Level n takes steps[n] steps for each of level 0: as many as level
-  /// n - 1, or a multiple. Interpolation goes through twice as many points as there are ghost layers.
+  /// n - 1, or a multiple.
   Subcycling(const Hierarchy& grids, std::vector<Level*> levels, const std::vector<Variable>& variables,
              std::vector<Index> steps);
 
@@ -45,8 +50,9 @@ class Subcycling {
   /// Fills every ghost of the states of `level` and all finer ones: between steps, or from AfterStep for that level.
   void fill_ghosts(int level);
 
-  /// Summed over the levels and their steps.
-  double cells_per_step() const { return cells_per_step_; }
+  /// Replaces the covered cells of every level, as each step does. For an initial state.
+  void restrict_all();
+
   double seconds_waited() const;
 
  private:
@@ -57,13 +63,14 @@ class Subcycling {
     /// How far through the coarse step the fine level is; 0 when no coarse step is under way.
     double progress = 0;
   };
+  void fill_ghosts_of(int level);
+  void restrict_into(int level);
   /// Takes step `number`, counted from the start of level 0's.
   void advance(int level, Index number, double time, double dt, const AfterStep& after_step);
 
   std::vector<Level*> levels_;
   std::vector<Index> steps_;
   std::vector<Link> links_;
-  double cells_per_step_ = 0;
 };
 
 }  // namespace dashi

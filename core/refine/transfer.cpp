@@ -247,13 +247,10 @@ Restriction::Restriction(const FieldsOnGrid& coarse, const FieldsOnGrid& fine, c
   const Resamplings along = resamplings_between(coarse.grid, fine.grid, Resampling::Kind::to_coarser, points);
   const Box covered = covered_cells(coarse.grid, fine.grid);
   const auto is_halved = [&](int axis) { return along[axis].kind != Resampling::Kind::keep; };
-  cells_ = covered;
   for (int axis = 0; axis < 3; ++axis) {
-    if (!is_halved(axis)) continue;
-    if (fine.grid.block.interior.lo[axis] < points / 2)
+    if (is_halved(axis) && fine.grid.block.interior.lo[axis] < points / 2) {
       throw std::invalid_argument("Restriction: too few ghost layers");
-    if (ghosts_hold_state(fine.grid.boundaries[axis][0])) cells_.lo[axis] += points / 4;
-    if (ghosts_hold_state(fine.grid.boundaries[axis][1])) cells_.hi[axis] -= points / 4;
+    }
   }
   // A coarse cell is computed by the rank that has its first fine cell, so only results travel.
   const Index count = std::ssize(variables);
@@ -262,7 +259,7 @@ Restriction::Restriction(const FieldsOnGrid& coarse, const FieldsOnGrid& fine, c
     for (int axis = 0; axis < 3; ++axis) {
       if (is_halved(axis)) box = box.with_range(axis, ceil_div(box.lo[axis], 2), ceil_div(box.hi[axis], 2));
     }
-    return Patch{intersection(box.shifted(covered.lo), cells_), count};
+    return Patch{box.shifted(covered.lo), count};
   };
   const int me = fine.grid.comm.rank();
   ExchangePlan plan;

@@ -66,18 +66,14 @@ class Restriction {
  public:
   Restriction(const FieldsOnGrid& coarse, const FieldsOnGrid& fine, const std::vector<Variable>& variables, int points);
 
-  /// Reads points / 2 layers of the fine halo, corners included, but no ghost that holds state.
+  /// Sets every covered cell. Reads points / 2 layers of all fine ghosts, corners included.
   void apply(const ConstFields& fine, const Fields& coarse);
 
-  /// The global coarse cells that it sets: those covered, less (points / 2) / 2 layers at each face of the fine grid
-  /// whose ghosts hold state.
-  const Box& cells() const { return cells_; }
   double seconds_waited() const { return scatter_->seconds_waited(); }
 
  private:
   Exec exec_;
   Kokkos::LayoutStride coarse_layout_, fine_layout_;
-  Box cells_;
   std::vector<std::array<Pass, 3>> pieces_;
   std::optional<BoxExchange> scatter_;
   Kokkos::View<Real*, Memory> first_, second_, results_;

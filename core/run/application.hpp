@@ -3,6 +3,7 @@
 
 #include <dashi/core/io/config.hpp>
 #include <dashi/core/io/formula_field.hpp>
+#include <dashi/core/refine/hierarchy.hpp>
 #include <dashi/core/run/solver.hpp>
 #include <functional>
 #include <iosfwd>
@@ -19,8 +20,8 @@ struct Application {
   std::vector<Variable> variables;
   /// What boundary.x, .y and .z may name. The first is the default on an axis that is not periodic.
   std::vector<Rule> rules{Rule::mirror, Rule::reflect, Rule::fixed};
-  /// The program's own keys and problems. Those of grid, domain, boundary, mpi, time, io, initial and constants are
-  /// added to them.
+  /// The program's own keys and problems. Those of grid, domain, boundary, refinement, mpi, time, io, initial and
+  /// constants are added to them.
   Schema schema;
   /// Other defaults for any of the added keys.
   Defaults defaults;
@@ -33,6 +34,11 @@ struct Application {
   std::function<void(const Config&, const Grid&)> check = [](const Config&, const Grid&) {};
   /// The config and the grid outlive the solver.
   std::function<std::unique_ptr<Solver>(const Config&, const Grid&)> make_solver;
+
+  /// In place of make_solver, for a program that takes refinement.levels. Without it, they are refused.
+  std::function<std::unique_ptr<Solver>(const Config&, const Hierarchy&)> make_refined_solver;
+  /// As check, and called after it.
+  std::function<void(const Config&, const Hierarchy&)> check_levels = [](const Config&, const Hierarchy&) {};
 };
 
 /// The whole of a program's main: starts MPI and Kokkos, runs, and returns the exit status.
@@ -46,6 +52,8 @@ int run_program(const Application& application, const std::vector<std::string>& 
 struct Setup {
   Config config;
   Grid grid;
+  /// That grid, and those of refinement.levels.
+  Hierarchy levels;
 };
 
 /// Throws InputError, on every rank alike.

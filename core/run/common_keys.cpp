@@ -1,4 +1,5 @@
 #include <dashi/core/run/common_keys.hpp>
+#include <dashi/core/run/level_keys.hpp>
 
 namespace dashi {
 namespace {
@@ -116,6 +117,7 @@ const std::string& name_of(Rule rule) {
 Schema common_keys(const std::vector<Variable>& variables, const std::vector<Rule>& rules) {
   Schema keys;
   add_grid_keys(keys, rules);
+  add_refinement_keys(keys);
   add_time_keys(keys);
   keys.path("initial.file", "Start from this HDF5 file's variables at time 0, or carry on from a MISO output folder");
   for (const Variable& variable : variables) {

@@ -5,7 +5,9 @@
 #include <dashi/core/io/file.hpp>
 #include <dashi/core/io/miso/miso.hpp>
 #include <dashi/core/io/snapshot.hpp>
+#include <dashi/core/refine/transfer.hpp>
 #include <dashi/core/run/initial_state.hpp>
+#include <dashi/core/run/setup.hpp>
 #include <iostream>
 
 namespace dashi {
@@ -38,10 +40,12 @@ void extend_into_ghosts(const Grid& grid, const Fields& state) {
   }
 }
 
-void read_initial_file(const Application& application, const Setup& setup, const Fields& state, Console& console) {
+void read_initial_level(const Application& application, const Setup& setup, int level, const Fields& state,
+                        Console& console) {
   const fs::path file = setup.config.text("initial.file");
-  const std::vector<std::string> changed = read_variables(file, setup.grid, application.variables,
-                                                          variables_without_formula(application, setup.config), state);
+  const std::vector<std::string> changed =
+      read_variables(file, setup.levels[level], application.variables,
+                     variables_without_formula(application, setup.config), state, level);
   // Not an error: editing a snapshot is a common way to make an initial state.
   if (!changed.empty()) {
     console.warn(fmt::format(
@@ -50,18 +54,36 @@ void read_initial_file(const Application& application, const Setup& setup, const
   }
 }
 
-void apply_formulas(const Application& application, const Setup& setup, const Fields& state) try {
+/// How many of the run's levels initial.file has. It is an HDF5 file.
+int levels_in_initial_file(const Setup& setup) { return count_levels(setup.config.text("initial.file"), setup.levels); }
+
+/// Reads the levels that the file has, and interpolates the finer ones from them.
+void read_initial_file(const Application& application, const Setup& setup, const std::vector<Fields>& states,
+                       Console& console) {
+  const int stored = levels_in_initial_file(setup);
+  for (int level = 0; level < std::ssize(states); ++level) {
+    const Grid& grid = setup.levels[level];
+    if (level < stored) {
+      read_initial_level(application, setup, level, states[level], console);
+    } else {
+      Prolongation({setup.levels[level - 1], states[level - 1]}, {grid, states[level]}, application.variables,
+                   interpolation_points(grid), FineCells::interior)
+          .apply(states[level - 1], states[level]);
+    }
+  }
+}
+
+void apply_formulas(const Application& application, const Setup& setup, const LevelState& level) try {
   for (int n = 0; n < std::ssize(application.variables); ++n) {
     const std::string key = "initial." + application.variables[n].name;
-    if (setup.config.has(key)) fill_from_formula(setup.config, key, setup.grid, field_of(state, n));
+    if (setup.config.has(key)) fill_from_formula(setup.config, key, level.grid, field_of(level.state, n));
   }
 } catch (const InputError& error) {
   // The formula is valid, and the state is not.
   throw RunError(fmt::format("{}, at step 0", error.what()));
 }
 
-Fields problem_state(const Application& application, const Grid& grid, Solver& solver) {
-  solver.set_initial_state();
+Fields checked_state(const Application& application, const Grid& grid, Solver& solver) {
   const Fields state = solver.state();
   const Index3 size{state.extent_int(0), state.extent_int(1), state.extent_int(2)};
   if (state.extent(3) != application.variables.size() || size != grid.block.all().extents()) {
@@ -91,7 +113,13 @@ void check_initial_state(const Application& application, const Setup& setup) {
   if (config.has("initial.file")) {
     try {
       const fs::path file = config.text("initial.file");
-      if (!fs::is_directory(file)) return check_variables(file, setup.grid, application.variables, wanted);
+      if (!fs::is_directory(file)) {
+        for (int level = levels_in_initial_file(setup) - 1; level >= 0; --level) {
+          check_variables(file, setup.levels[level], application.variables, wanted, level);
+        }
+        return;
+      }
+      if (setup.levels.size() > 1) throw InputError("a MISO folder cannot start a run with refinement.levels");
       on_first_rank(setup.grid.comm, [&] { miso::check_readable(file, setup.grid.geometry, application.variables); });
     } catch (const InputError& error) {
       config.refuse("initial.file", error.what());
@@ -106,7 +134,9 @@ void check_initial_state(const Application& application, const Setup& setup) {
 }
 
 Moment start_afresh(const Application& application, const Setup& setup, Solver& solver, Console& console) {
-  const Fields state = problem_state(application, setup.grid, solver);
+  solver.set_initial_state();
+  for (const auto& [name, value] : solver.initial_figures()) console.say(fmt::format("{} = {:.8g}", name, value));
+  const Fields state = checked_state(application, setup.grid, solver);
   const bool has_file = setup.config.has("initial.file");
   const bool is_miso = has_file && fs::is_directory(setup.config.text("initial.file"));
   Moment start;
@@ -114,10 +144,10 @@ Moment start_afresh(const Application& application, const Setup& setup, Solver& 
     start.time = miso::read_snapshot(setup.config.text("initial.file"), setup.grid, application.variables, state).time;
     start.previous_time = start.time;
   } else if (has_file) {
-    read_initial_file(application, setup, state, console);
+    read_initial_file(application, setup, solver.states(), console);
   }
   if (has_file) extend_into_ghosts(setup.grid, state);
-  apply_formulas(application, setup, state);
+  for (const LevelState& level : states_of(setup, solver)) apply_formulas(application, setup, level);
   if (is_miso) {
     solver.start_from_interior();
   } else {
@@ -128,7 +158,7 @@ Moment start_afresh(const Application& application, const Setup& setup, Solver& 
 
 std::unique_ptr<Solver> make_initial_solver(const Application& application, const Setup& setup) {
   check_initial_state(application, setup);
-  std::unique_ptr<Solver> solver = application.make_solver(setup.config, setup.grid);
+  std::unique_ptr<Solver> solver = make_solver(application, setup);
   Console console(application.name, std::cout, std::cerr, setup.grid.comm.rank() == 0);
   start_afresh(application, setup, *solver, console);
   return solver;
@@ -147,13 +177,14 @@ SnapshotHeader check_resumable(const Application& application, const Setup& setu
 
 Checkpoint resume(const Application& application, const Setup& setup, Solver& solver, const Series& snapshots,
                   const std::vector<std::int64_t>& numbers, Console& console) {
-  const Fields state = problem_state(application, setup.grid, solver);
+  solver.prepare_to_resume();
+  checked_state(application, setup.grid, solver);
   for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
     const fs::path file = snapshots.file(*number);
     Checkpoint checkpoint{*number, {}};
     try {
       checkpoint.header = check_resumable(application, setup, file);
-      read_checkpoint(file, setup.grid, application.variables, state);
+      read_checkpoint(file, application.variables, states_of(setup, solver));
     } catch (const CollectiveMismatch&) {
       throw;
     } catch (const RunError& damage) {
@@ -166,6 +197,7 @@ Checkpoint resume(const Application& application, const Setup& setup, Solver& so
       }
       report_changes(application, setup.config, {checkpoint.header.config, file}, console);
     });
+    solver.restore(checkpoint.header.memory);
     solver.start(true);
     return checkpoint;
   }

@@ -44,6 +44,7 @@ Rows profile_rows(const Grid& grid, const std::vector<Variable>& variables, cons
 
 Output::Output(const Application& application, const Setup& setup, Solver& solver, const ResultsFolder& folder)
     : application_(application),
+      setup_(setup),
       grid_(setup.grid),
       solver_(solver),
       folder_(folder),
@@ -55,7 +56,7 @@ Output::Output(const Application& application, const Setup& setup, Solver& solve
   const Cadence& with_snapshots = snapshots_.cadence;
   for (const Config& extract : config.records("io.extracts")) {
     extracts_.push_back({Series(folder.path(), "extract." + extract.text("name")),
-                         cadence_of(extract, "", with_snapshots), selection_of(extract, application, grid_)});
+                         cadence_of(extract, "", with_snapshots), selections_of(extract, application, setup.levels)});
   }
   tables_.emplace_back("history.csv", cadence_of(config, "io.history.", {default_history_steps, with_snapshots.dt}));
   for (int axis = 0; axis < 3; ++axis) {
@@ -70,7 +71,14 @@ void Output::begin_afresh(Console& console) {
     folder_.clear(console);
     folder_.save_config();
     for (Table& table : tables_) table.file.emplace(folder_.path() / table.name, -1);
+    solver_tables_.emplace(folder_.path(), -1);
   });
+  TableRows initial{"initial", {}, {{}}};
+  for (const auto& [name, value] : solver_.initial_figures()) {
+    initial.columns.push_back(name);
+    initial.rows[0].push_back(value);
+  }
+  if (!initial.columns.empty()) append({}, {initial});
 }
 
 void Output::begin_from(const Checkpoint& checkpoint, bool goes_further) {
@@ -83,6 +91,7 @@ void Output::begin_from(const Checkpoint& checkpoint, bool goes_further) {
     folder_.save_config();
     for (Table& table : tables_)
       table.file.emplace(folder_.path() / table.name, now.step - (table.cadence.is_due(now) ? 0 : 1));
+    solver_tables_.emplace(folder_.path(), now.step);
     for (Files& extract : extracts_) {
       extract.next_number = extract.series.rewind_to(now.step);
       extract.series.rebuild_index();
@@ -91,6 +100,14 @@ void Output::begin_from(const Checkpoint& checkpoint, bool goes_further) {
   for (Files& extract : extracts_) broadcast("dashi::run::share_extract_number", grid_.comm, extract.next_number);
   // The run may have ended between the checkpoint and its copy.
   copy_to_miso(checkpoint.number, now);
+}
+
+void Output::append(const Moment& now, const std::vector<TableRows>& tables) {
+  // Only rank 0 need have rows, so every rank must go by the number of tables.
+  if (tables.empty()) return;
+  on_first_rank(grid_.comm, [&] {
+    for (const TableRows& table : tables) solver_tables_->append(now.step, table);
+  });
 }
 
 bool Output::is_due(const Moment& now) const {
@@ -118,20 +135,21 @@ void Output::write_rows(Table& table, const Moment& now) {
 
 void Output::write_extract(Files& extract, const Moment& now) {
   const std::int64_t number = extract.next_number++;
-  write_selection(extract.series.file(number), header_at(now, extract.cadence.is_due(now)), grid_,
-                  application_.variables, solver_.state(), extract.selection);
+  write_selection(extract.series.file(number), header_at(now, extract.cadence.is_due(now)), application_.variables,
+                  states_of(setup_, solver_), extract.selections);
   on_first_rank(grid_.comm, [&] { extract.series.add_to_index(number); });
 }
 
 void Output::write_snapshot(const Moment& now) {
   on_first_rank(grid_.comm, [&] {
     for (const Table& table : tables_) table.file->flush();
+    solver_tables_->flush();
   });
   const bool scheduled = snapshots_.cadence.is_due(now);
   const std::int64_t number = snapshots_.next_number;
   if (scheduled) ++snapshots_.next_number;
   newest_snapshot_ = snapshots_.series.file(number);
-  write_checkpoint(newest_snapshot_, header_at(now, scheduled), grid_, application_.variables, solver_.state());
+  write_checkpoint(newest_snapshot_, header_at(now, scheduled), application_.variables, states_of(setup_, solver_));
   on_first_rank(grid_.comm, [&] { snapshots_.series.add_to_index(number); });
   copy_to_miso(number, now);
 }
@@ -146,8 +164,9 @@ std::filesystem::path Output::dump(const Moment& now) {
   std::string name;
   on_first_rank(grid_.comm, [&] { name = unused_name(Series(folder_.path(), "dump").file(now.step)).string(); });
   broadcast("dashi::run::share_dump_name", grid_.comm, name);
-  write_selection(name, header_at(now, false), grid_, application_.variables, solver_.state(),
-                  select_all(grid_, application_.variables));
+  std::vector<Selection> everything;
+  for (const Grid& grid : setup_.levels) everything.push_back(select_all(grid, application_.variables));
+  write_selection(name, header_at(now, false), application_.variables, states_of(setup_, solver_), everything);
   return name;
 }
 

@@ -5,6 +5,7 @@
 #include <dashi/core/run/initial_state.hpp>
 #include <dashi/core/run/results_folder.hpp>
 #include <dashi/core/run/setup.hpp>
+#include <dashi/core/run/solver_tables.hpp>
 
 namespace dashi {
 
@@ -25,6 +26,9 @@ class Output {
   /// Drops what was written after the checkpoint, and its closing entries if the run now goes further.
   void begin_from(const Checkpoint& checkpoint, bool goes_further);
 
+  /// Adds what the solver has measured up to `now` to its tables.
+  void append(const Moment& now, const std::vector<TableRows>& tables);
+
   bool is_due(const Moment& now) const;
   /// Writes the snapshot last: once it is there, so is everything else up to its step.
   /// Returns whether there was one.
@@ -39,7 +43,8 @@ class Output {
   struct Files {
     Series series;
     Cadence cadence;
-    Selection selection;
+    /// Of each level.
+    std::vector<Selection> selections;
     std::int64_t next_number = 0;
   };
   /// Only rank 0 opens the table.
@@ -59,10 +64,11 @@ class Output {
   void write_snapshot(const Moment& now);
   void copy_to_miso(std::int64_t number, const Moment& now);
   SnapshotHeader header_at(const Moment& now, bool scheduled) const {
-    return {now, scheduled, application_.name, yaml_};
+    return {now, scheduled, application_.name, yaml_, solver_.memory()};
   }
 
   const Application& application_;
+  const Setup& setup_;
   const Grid& grid_;
   Solver& solver_;
   const ResultsFolder& folder_;
@@ -71,6 +77,7 @@ class Output {
   Files snapshots_;
   std::vector<Files> extracts_;
   std::deque<Table> tables_;
+  std::optional<SolverTables> solver_tables_;
   std::filesystem::path newest_snapshot_;
 };
 

@@ -39,10 +39,20 @@ std::string markdown_of(const Application& application) {
 
 /// In doubles: the cell count of a grid that will be refused can overflow an Index.
 double bytes_on_rank(const Application& application, const Setup& setup) {
-  // One more for reading a variable from a file.
-  double bytes = (application.reals_per_cell(setup.config) + 1) * sizeof(Real);
-  for (int axis = 0; axis < 3; ++axis) bytes *= static_cast<double>(setup.grid.block.all().extent(axis));
-  return bytes;
+  const auto cells_in = [](const Box& box) {
+    return static_cast<double>(box.extent(0)) * static_cast<double>(box.extent(1)) * static_cast<double>(box.extent(2));
+  };
+  double reals = 0;
+  for (const Grid& grid : setup.levels) {
+    // One more for reading a variable from a file.
+    reals += (application.reals_per_cell(setup.config) + 1) * cells_in(grid.block.all());
+    if (&grid == &setup.levels.front()) continue;
+    // The coarser level's stages around this one, and what this one gives back.
+    const double interior = cells_in(grid.block.interior);
+    reals += static_cast<double>(application.variables.size()) *
+             (3.5 * (cells_in(owned_cells(grid)) - interior) + interior / 8);
+  }
+  return reals * sizeof(Real);
 }
 
 std::string describe_cells(const Grid& grid) {
@@ -51,7 +61,8 @@ std::string describe_cells(const Grid& grid) {
 
 void require_memory(const Application& application, const Setup& setup) {
   double bytes = bytes_on_rank(application, setup);
-  const std::string what = "grid.i_size, j_size, k_size: " + describe_cells(setup.grid);
+  const std::string what = "grid.i_size, j_size, k_size: " + describe_cells(setup.grid) +
+                           (setup.levels.size() > 1 ? ", and refinement.levels," : "");
 #ifdef DASHI_BACKEND_CUDA
   collectively(setup.grid.comm, [&] {
     const auto available = static_cast<double>(setup.grid.exec.cuda_device_prop().totalGlobalMem);
@@ -74,6 +85,18 @@ std::string describe_job(const Application& application, const Setup& setup) {
                      parts[1], parts[2], grid.comm.size(),
                      on_gpu ? "" : fmt::format(" of {} thread(s)", grid.exec.concurrency()),
                      describe_bytes(bytes_on_rank(application, setup)));
+}
+
+/// A line for each finer level, each beginning with `lead`.
+std::string describe_levels(const Hierarchy& levels, const std::string& lead) {
+  std::string text;
+  for (std::size_t n = 1; n < levels.size(); ++n) {
+    const Geometry& box = levels[n].geometry;
+    text += fmt::format("\n{}level {}: {} of spacing {:g} on [{:g}, {:g}] x [{:g}, {:g}] x [{:g}, {:g}]", lead, n,
+                        describe_cells(levels[n]), box.smallest_spacing(), box.min[0], box.max[0], box.min[1],
+                        box.max[1], box.min[2], box.max[2]);
+  }
+  return text;
 }
 
 /// Owns the solver, so that a failure is reported before its destructor can wait for a message.
@@ -128,7 +151,8 @@ class Program {
   ExitStatus check() {
     check_start(peek());
     for (const std::string& warning : setup_->config.warnings()) console_.warn(warning);
-    console_.say(setup_->config.yaml() + "# " + describe_job(application_, *setup_));
+    console_.say(setup_->config.yaml() + "# " + describe_job(application_, *setup_) +
+                 describe_levels(setup_->levels, "# "));
     require_memory(application_, *setup_);
     try {
       if (writes()) on_first_rank(comm_, [&] { folder_->inspect(); });
@@ -146,9 +170,10 @@ class Program {
     broadcast("dashi::run::share_snapshots", comm_, snapshots);
     for (const std::string& warning : setup_->config.warnings()) console_.warn(warning);
     console_.say(fmt::format("{} {} ({}, {}): {}", application_.name, DASHI_VERSION, DASHI_BACKEND_NAME,
-                             DASHI_PRECISION_NAME, describe_job(application_, *setup_)));
+                             DASHI_PRECISION_NAME,
+                             describe_job(application_, *setup_) + describe_levels(setup_->levels, "  ")));
 
-    solver_ = application_.make_solver(setup_->config, setup_->grid);
+    solver_ = make_solver(application_, *setup_);
     std::optional<Output> output;
     if (writes()) output.emplace(application_, *setup_, *solver_, *folder_);
     TimeLoop loop(*setup_, *solver_, output ? &*output : nullptr, console_, launched_);

@@ -42,8 +42,8 @@ bool has_later_rows(const fs::path& history) {
 ResultsFolder::ResultsFolder(const Config& config) : config_(config), path_(config.text("io.save_dir")) {}
 
 std::vector<fs::path> ResultsFolder::results() const {
-  return files_like(path_, {"snapshot.#.h5", "snapshot.xdmf", "history.csv", "profile_[xyz].csv", "extract.*.#.h5",
-                            "extract.*.xdmf"});
+  return files_like(path_, {"snapshot.#.h5", "snapshot.xdmf", "history.csv", "profile_[xyz].csv", "table.*.csv",
+                            "extract.*.#.h5", "extract.*.xdmf"});
 }
 
 std::vector<std::int64_t> ResultsFolder::inspect() const try {

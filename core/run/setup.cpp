@@ -3,6 +3,7 @@
 #include <dashi/core/comm/waiting.hpp>
 #include <dashi/core/io/spelling.hpp>
 #include <dashi/core/run/common_keys.hpp>
+#include <dashi/core/run/level_keys.hpp>
 #include <dashi/core/run/setup.hpp>
 #include <set>
 
@@ -18,7 +19,8 @@ bool is_plain_name(const std::string& name) {
 }
 
 void check_declaration(const Application& application) {
-  if (application.variables.empty() || application.rules.empty() || !application.make_solver) {
+  if (application.variables.empty() || application.rules.empty() ||
+      (!application.make_solver && !application.make_refined_solver)) {
     throw std::logic_error("an application needs variables, boundary rules and make_solver");
   }
   std::set<std::string> taken{"x", "y", "z", "file", "restart"};
@@ -171,6 +173,20 @@ Selection selection_of(const Config& extract, const Application& application, co
   return selection;
 }
 
+std::vector<Selection> selections_of(const Config& extract, const Application& application, const Hierarchy& levels) {
+  std::vector<Selection> selections;
+  for (const Grid& grid : levels) {
+    const auto is_missed = [&](int axis) {
+      if (!extract.has(axis_names[axis])) return false;
+      const double position = extract.real(axis_names[axis]);
+      return position < grid.geometry.min[axis] || position > grid.geometry.max[axis];
+    };
+    if (!selections.empty() && std::ranges::any_of(std::array{0, 1, 2}, is_missed)) break;
+    selections.push_back(selection_of(extract, application, grid));
+  }
+  return selections;
+}
+
 Setup make_setup(const Application& application, const ConfigText& text, const std::vector<std::string>& overrides,
                  const Communicator& comm) {
   Config config(schema_of(application), text, overrides);
@@ -183,10 +199,36 @@ Setup make_setup(const Application& application, const ConfigText& text, const s
     config.refuse("grid.margin", fmt::format("the solver needs {} ghost layers; raise it, or leave it out", ghosts));
   }
   if (config.has("mpi.wait_warning")) set_wait_warning(config.real("mpi.wait_warning"));
-  const Grid grid = make_grid(comm, geometry, boundaries, ghosts, settle_split(config, comm.size()));
+  if (!application.make_refined_solver && !config.records("refinement.levels").empty()) {
+    config.refuse("refinement.levels", application.name + " runs on a uniform grid only: leave the levels out");
+  }
+  const Index3 parts = settle_split(config, comm.size());
+  const Grid grid = make_grid(comm, geometry, boundaries, ghosts, parts);
+  Hierarchy levels = hierarchy_of(config, grid, parts);
   check_extracts(config, application, grid);
   application.check(config, grid);
-  return {std::move(config), grid};
+  application.check_levels(config, levels);
+  return {std::move(config), grid, std::move(levels)};
+}
+
+std::unique_ptr<Solver> make_solver(const Application& application, const Setup& setup) {
+  if (application.make_refined_solver) return application.make_refined_solver(setup.config, setup.levels);
+  return application.make_solver(setup.config, setup.grid);
+}
+
+std::vector<LevelState> states_of(const Setup& setup, Solver& solver) {
+  std::vector<LevelState> levels;
+  for (const Fields& state : solver.states()) levels.push_back({setup.levels.at(levels.size()), state});
+  return levels;
+}
+
+double cells_per_step(const Setup& setup, const Solver& solver) {
+  double cells = 0;
+  for (int level = 0; level < std::ssize(setup.levels); ++level) {
+    cells += static_cast<double>(solver.steps_of(level)) *
+             static_cast<double>(setup.levels[level].geometry.cells().cell_count());
+  }
+  return cells;
 }
 
 }  // namespace dashi

@@ -6,9 +6,10 @@
 
 namespace dashi {
 
-/// New rows for table.NAME.csv. The time loop puts its step before each, and drops those after a checkpoint on resuming.
+/// New rows for table.NAME.csv. The time loop puts its step before each, and drops those after a checkpoint on
+/// resuming.
 struct TableRows {
-  /// Letters, digits, '_' and '-'.
+  /// Letters, digits, '.', '_' and '-'.
   std::string name;
   std::vector<std::string> columns;
   /// Only those of rank 0 are written.

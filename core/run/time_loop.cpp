@@ -91,7 +91,7 @@ void TimeLoop::check_state() {
 void TimeLoop::take_step() {
   const double left = end_time_ - now_.time;
   const bool is_last = left <= allowed_dt_ * (1 + sliver);
-  const Step step{now_.time, std::min(allowed_dt_, left), allowed_dt_};
+  const Step step{now_.time, std::min(allowed_dt_, left), allowed_dt_, now_.step};
   solver_.step(step);
   if (on_gpu) setup_.grid.exec.fence("dashi::run::time_step");
   now_ = {now_.step + 1, is_last ? end_time_ : now_.time + step.dt, now_.time, step.dt,
@@ -112,6 +112,8 @@ TimeLoop::Requests TimeLoop::agree_on_requests(double clock) const {
 }
 
 void TimeLoop::write(bool checkpoint) {
+  const std::vector<TableRows> rows = solver_.take_rows();
+  if (output_ != nullptr) output_->append(now_, rows);
   const Extra extra = is_finished() ? Extra::everything : (checkpoint ? Extra::checkpoint : Extra::none);
   if (output_ == nullptr || (extra == Extra::none && !output_->is_due(now_))) return;
   const double start = clock_seconds();
@@ -127,7 +129,7 @@ void TimeLoop::show_progress(double clock) {
   const auto steps = static_cast<double>(now_.step - first_.step);
   const double done_here = std::max((now_.time - first_.time) / (end_time_ - first_.time),
                                     steps / static_cast<double>(last_step_ - first_.step));
-  const auto cells = static_cast<double>(setup_.grid.geometry.cells().cell_count());
+  const double cells = cells_per_step(setup_, solver_);
   console_.show({now_,
                  std::max(now_.time / end_time_, static_cast<double>(now_.step) / static_cast<double>(last_step_)),
                  cells * steps / (timing_.steps + timing_.checks), (clock - first_clock_) * (1 / done_here - 1)});
@@ -140,7 +142,7 @@ void TimeLoop::report_end(const Requests& requests) {
   line += fmt::format(" at step {}, t = {}; ", now_.step, now_.time);
   line += output_ != nullptr ? "the last snapshot is " + output_->newest_snapshot().string() : "nothing was written";
   console_.say(requests.stop() && output_ != nullptr ? line + "\nResume with io.continue=true" : line);
-  const auto cells = static_cast<double>(setup_.grid.geometry.cells().cell_count());
+  const double cells = cells_per_step(setup_, solver_);
   console_.say(closing_table(timing_, cells * static_cast<double>(now_.step - first_.step), setup_.grid.comm));
 }
 

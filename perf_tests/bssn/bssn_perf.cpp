@@ -1,4 +1,6 @@
 // Whole BSSN steps and the diagnostics, on two punctures. The arguments are nx, ny, nz and the order.
+#include <cmath>
+#include <dashi/core/run/setup.hpp>
 #include <dashi/physics/bssn/application.hpp>
 #include <dashi/physics/bssn/variables.hpp>
 #include <support/measure.hpp>
@@ -41,6 +43,27 @@ void time_diagnostics(benchmark::State& run) {
   binary.measure(run, var::beta + 2 * 7, [&] { binary.solver->diagnostics(); });
 }
 
+/// Levels of nx x ny x nz cells each, on a mirror in z. A fifth argument gives the number of finer levels.
+void time_refined_step(benchmark::State& run) {
+  const Index nx = run.range(0), ny = run.range(1), nz = run.range(2);
+  std::string levels;
+  for (Index level = 1; level <= run.range(4); ++level) {
+    const double spacing = std::ldexp(0.25, -static_cast<int>(level));
+    levels += fmt::format("{{half_width: [{}, {}, {}]}}, ", spacing * double(nx) / 2, spacing * double(ny) / 2,
+                          spacing * double(nz));
+  }
+  const Setup setup = make_setup(
+      application(),
+      {fmt::format("{{problem: punctures, bssn: {{order: {5}}}, boundary: {{z: [reflect, radiative]}}, "
+                   "grid: {{i_size: {0}, j_size: {1}, k_size: {2}, x_min: -{3}, x_max: {3}, y_min: -{4}, y_max: {4}, "
+                   "z_min: 0, z_max: {7}}}, refinement: {{levels: [{6}]}}}}",
+                   nx, ny, nz, double(nx) / 8, double(ny) / 8, run.range(3), levels, double(nz) / 4)});
+  const std::unique_ptr<Solver> solver = make_initial_solver(application(), setup);
+  const double dt = solver->time_step();
+  const double seconds = perf::measure(run, [&] { solver->step({0, solver->time_step(), dt}); });
+  run.counters["cells_per_second"] = cells_per_step(setup, *solver) / seconds;
+}
+
 [[maybe_unused]] const std::array bssn_benchmarks{
     perf::add("bssn/step_radiative", time_step<false>)
         ->Args({96, 96, 96, 4})
@@ -53,6 +76,11 @@ void time_diagnostics(benchmark::State& run) {
         ->Args({37, 37, 37, 4})
         ->Args({700, 700, 1, 4})
         ->Args({1000, 1, 1, 4}),
+    perf::add("bssn/step_refined", time_refined_step)
+        ->ArgsProduct({{96}, {96}, {48}, {4, 6}, {0, 2}})
+        ->ArgsProduct({{96}, {96}, {24}, {4}, {0, 3}})
+        ->ArgsProduct({{48}, {48}, {24}, {4}, {0, 4}})
+        ->ArgsProduct({{76}, {52}, {34}, {4}, {0, 3}}),
     perf::add("bssn/diagnostics", time_diagnostics)->Args({96, 96, 96, 4})};
 
 }  // namespace

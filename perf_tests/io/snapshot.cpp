@@ -43,8 +43,8 @@ void snapshot(benchmark::State& state) {
   double plain = 0, ours = 0, bytes = 0;
   measure(state, [&] {
     plain += seconds_of("plain", [&](const fs::path& path) { write_plainly(path, values, comm); });
-    ours +=
-        seconds_of("snapshot.h5", [&](const fs::path& path) { write_checkpoint(path, {}, grid, variables, fields); });
+    ours += seconds_of("snapshot.h5",
+                       [&](const fs::path& path) { write_checkpoint(path, {}, variables, {{grid, fields}}); });
     bytes += static_cast<double>(values.size() * sizeof(Real) * comm.size());
   });
   if (comm.rank() == 0) fs::remove(folder);

@@ -115,12 +115,12 @@ void add_noise(const Grid& grid, const Fields& state, int count, double amplitud
 }
 
 /// Without a problem the state is flat space, which a file or formulas then replace.
-void set_problem(const Config& config, const Grid& grid, const Fields& state) {
+void set_problem(const Config& config, const Geometry& domain, const Grid& grid, const Fields& state) {
   const std::string problem = config.problem();
   if (problem == "gauge_wave") {
-    fill_state(grid, state, GaugeWave{read_wave(config, grid.geometry)});
+    fill_state(grid, state, GaugeWave{read_wave(config, domain)});
   } else if (problem == "linear_wave") {
-    fill_state(grid, state, LinearWave{read_wave(config, grid.geometry)});
+    fill_state(grid, state, LinearWave{read_wave(config, domain)});
   } else {
     fill_state(grid, state, on_device(problem == "punctures" ? read_punctures(config) : std::vector<Puncture>{}));
   }
@@ -184,7 +184,7 @@ void check_choices(const Config& config, const Grid& grid) {
 Application application() {
   Application app;
   app.name = "dashi-bssn";
-  app.summary = "Vacuum general relativity (BSSN, moving punctures) on a uniform Cartesian grid";
+  app.summary = "Vacuum general relativity (BSSN, moving punctures) on nested Cartesian grids";
   app.variables = variables();
   app.rules = {Rule::radiative, Rule::reflect, Rule::mirror, Rule::fixed};
   declare_parameters(app.schema);
@@ -192,9 +192,12 @@ Application application() {
   app.ghosts = [](const Config& config) { return stencil_ghosts(read_parameters(config).order); };
   app.reals_per_cell = [](const Config&) { return Solver::reals_per_cell; };
   app.check = check_choices;
-  app.make_solver = [](const Config& config, const Grid& grid) {
-    const auto initial_data = [&config](const Grid& on, const Fields& state) { set_problem(config, on, state); };
-    return std::make_unique<Solver>(grid, read_parameters(config), initial_data);
+  app.make_refined_solver = [](const Config& config, const Hierarchy& levels) {
+    const auto initial_data = [&config](const Hierarchy& grids, const std::vector<Fields>& states) {
+      for (std::size_t n = 0; n < grids.size(); ++n) set_problem(config, grids[0].geometry, grids[n], states[n]);
+      return std::vector<Diagnostic>{};
+    };
+    return std::make_unique<Solver>(levels, read_parameters(config), initial_data);
   };
   return app;
 }

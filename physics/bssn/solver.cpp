@@ -1,15 +1,12 @@
 #include <cmath>
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/grid/health.hpp>
-#include <dashi/core/grid/stencil.hpp>
 #include <dashi/core/reduce/reduce.hpp>
 #include <dashi/physics/bssn/derived.hpp>
 #include <dashi/physics/bssn/solver.hpp>
 
 namespace dashi::bssn {
 namespace {
-
-Fields make_state(const Grid& grid) { return make_fields(grid, "dashi::bssn::state", var::count, Interleave::by_row); }
 
 /// Root-mean-square and largest magnitudes over all cells. Vectors are measured in the grid's flat metric.
 std::vector<Diagnostic> constraint_norms(const Grid& grid, const ConstFields& state, const ConstFields& constraints) {
@@ -42,67 +39,85 @@ std::vector<Diagnostic> constraint_norms(const Grid& grid, const ConstFields& st
   return columns;
 }
 
-}  // namespace
+double damping_rate(const Gauge& gauge) { return gauge.shift == Shift::gamma_driver ? gauge.eta : 0; }
 
-Solver::Solver(const Grid& grid, const Parameters& parameters, InitialData initial_data)
-    : grid_(grid),
-      parameters_(parameters),
-      initial_data_(std::move(initial_data)),
-      state_(make_state(grid)),
-      first_(make_state(grid)),
-      second_(make_state(grid)),
-      projections_(make_fields(grid, "dashi::bssn::projections", projection_count, Interleave::by_row)),
-      suspect_("dashi::bssn::suspect"),
-      halo_(grid, state_, variables(), faces_and_corners(stencil_ghosts(parameters.order))),
-      zones_(grid.block, grid.boundaries) {
-  if (parameters.order != 4 && parameters.order != 6 && parameters.order != 8) {
-    throw std::invalid_argument("bssn::Solver: the order must be 4, 6 or 8");
-  }
-}
-
-void Solver::start(bool /*resumed*/) {
-  // No kernel writes fixed ghosts, so every buffer gets them now.
-  copy_fields(grid_.exec, first_, state_);
-  copy_fields(grid_.exec, second_, state_);
-  Kokkos::deep_copy(grid_.exec, suspect_, first_bad_value(grid_, state_).found() ? 1 : 0);
-}
-
-double Solver::time_step() {
-  int suspect = 0;
-  Kokkos::deep_copy(suspect, suspect_);
-  Any mine;
-  mine.add(suspect != 0);
-  if (all_reduce("dashi::bssn::time_step", grid_.comm, mine).value()) {
-    throw UnphysicalState(describe_first(grid_, variables(), first_bad_value(grid_, state_))
-                              .value_or("a ghost cell beyond a radiative face is not finite"));
-  }
-  const double dt = parameters_.cfl_number * grid_.geometry.smallest_spacing();
+double finest_step(const Hierarchy& grids, const Parameters& parameters) {
+  const double dt = parameters.cfl_number * grids.back().geometry.smallest_spacing();
   // RK4 amplifies a decay whose rate exceeds 2.785 / dt, which the driver's damping can do on a coarse grid.
-  const double damping = parameters_.gauge.shift == Shift::gamma_driver ? parameters_.gauge.eta : 0;
+  const double damping = damping_rate(parameters.gauge);
   constexpr double most_damping_per_step = 2.5;
   return damping * dt > most_damping_per_step ? most_damping_per_step / damping : dt;
 }
 
-void Solver::step(const Step& step) {
-  run_stage(0, step.dt / 2, state_, state_, first_);
-  run_stage(1, step.dt / 2, first_, state_, second_);
-  run_stage(2, step.dt, second_, state_, state_);
-  run_stage(3, step.dt / 6, state_, first_, first_);
-  std::swap(state_, first_);
+}  // namespace
+
+Solver::Solver(Hierarchy grids, const Parameters& parameters, InitialData initial_data,
+               std::unique_ptr<Observer> observer)
+    : grids_(std::move(grids)),
+      parameters_(parameters),
+      initial_data_(std::move(initial_data)),
+      observer_(std::move(observer)),
+      // A finer level takes its ghosts from within a step, so that step must resolve the damping, not just survive it.
+      steps_(steps_of_levels(std::ssize(grids_), finest_step(grids_, parameters) * damping_rate(parameters.gauge))) {
+  std::vector<dashi::Level*> levels;
+  levels.reserve(grids_.size());
+  for (const Grid& grid : grids_) levels.push_back(&levels_.emplace_back(grid, parameters));
+  subcycling_.emplace(grids_, levels, variables(), steps_);
 }
 
-void Solver::run_stage(int index, double step, const Fields& source, const Fields& base, const Fields& target) {
-  const bool streams = index < 2 && outgrows_cache(grid_.exec, target);
-  const Stage stage{index, static_cast<Real>(step), source, base, target, first_, projections_, suspect_, streams};
-  halo_.overlap(source,
-                [&](const Box& box) { advance_interior(grid_.exec, grid_.block, box, zones_, parameters_, stage); });
-  advance_radiative(grid_.exec, grid_.block, zones_, parameters_.gauge, stage);
+std::vector<Fields> Solver::states() {
+  std::vector<Fields> all;
+  std::ranges::transform(levels_, std::back_inserter(all), &Level::state);
+  return all;
+}
+
+void Solver::restore(const std::vector<double>& memory) {
+  if (observer_) observer_->restore(memory);
+}
+
+void Solver::start(bool resumed) {
+  if (!resumed) subcycling_->restrict_all();
+  for (Level& level : levels_) level.start();
+  if (observer_) observer_->start(*this, resumed);
+}
+
+double Solver::time_step_of(int level) const {
+  return finest_step(grids_, parameters_) * static_cast<double>(steps_.back()) / static_cast<double>(steps_.at(level));
+}
+
+double Solver::time_step() {
+  Any mine;
+  mine.add(std::ranges::any_of(levels_, &Level::is_suspect));
+  if (all_reduce("dashi::bssn::time_step", grids_[0].comm, mine).value()) throw UnphysicalState(describe_bad_value());
+  return time_step_of(0);
+}
+
+std::string Solver::describe_bad_value() const {
+  const bool is_refined = grids_.size() > 1;
+  for (std::size_t n = grids_.size(); n-- > 0;) {
+    const auto fault = describe_first(grids_[n], variables(), first_bad_value(grids_[n], levels_[n].state()));
+    if (fault) return is_refined ? "on level " + std::to_string(n) + ", " + *fault : *fault;
+  }
+  return std::string("a ghost cell beyond a radiative face") + (is_refined ? ", or a cell under a finer level," : "") +
+         " is not finite";
+}
+
+void Solver::step(const Step& step) {
+  subcycling_->step(step.time, step.dt, [&](int level, double time, Index steps_taken) {
+    if (observer_) observer_->after_step(*this, level, time, step.number * steps_[level] + steps_taken);
+  });
+}
+
+double Solver::halo_seconds() const {
+  double seconds = subcycling_->seconds_waited();
+  for (const Level& level : levels_) seconds += level.seconds_waited();
+  return seconds;
 }
 
 std::vector<Diagnostic> Solver::diagnostics() {
-  halo_.fill(state_);
-  compute_constraints(grid_.exec, grid_.block, parameters_.order, state_, second_);
-  return constraint_norms(grid_, state_, second_);
+  fill_halo(0);
+  compute_constraints(grids_[0].exec, grids_[0].block, parameters_.order, state_of(0), scratch_of(0));
+  return constraint_norms(grids_[0], state_of(0), scratch_of(0));
 }
 
 }  // namespace dashi::bssn

@@ -1,45 +1,60 @@
-// Evolves the BSSN variables on a uniform grid.
+// Evolves the BSSN variables on a uniform grid or on nested levels.
 #pragma once
 
-#include <dashi/core/grid/halo.hpp>
-#include <dashi/core/run/solver.hpp>
-#include <dashi/physics/bssn/stage.hpp>
-#include <functional>
+#include <dashi/physics/bssn/level.hpp>
+#include <dashi/physics/bssn/observer.hpp>
+#include <deque>
+#include <memory>
 
 namespace dashi::bssn {
 
-/// Sets every cell of the state, ghosts included.
-using InitialData = std::function<void(const Grid&, const Fields&)>;
+/// Sets the interior of each level's state, and the ghosts of level 0. Returns figures that describe the data.
+using InitialData = std::function<std::vector<Diagnostic>(const Hierarchy&, const std::vector<Fields>&)>;
 
-class Solver final : public dashi::Solver {
+class Solver final : public dashi::Solver, public Levels {
  public:
   /// Three copies of the state, and what the Runge-Kutta stages record.
   static constexpr int reals_per_cell = 3 * var::count + projection_count;
 
-  /// The grid needs stencil_ghosts(parameters.order) ghost layers.
-  Solver(const Grid& grid, const Parameters& parameters, InitialData initial_data);
+  /// The grids need stencil_ghosts(parameters.order) ghost layers.
+  Solver(Hierarchy grids, const Parameters& parameters, InitialData initial_data,
+         std::unique_ptr<Observer> observer = {});
 
-  Fields state() override { return state_; }
-  void set_initial_state() override { initial_data_(grid_, state_); }
+  Fields state() override { return levels_.front().state(); }
+  std::vector<Fields> states() override;
+  void set_initial_state() override { initial_figures_ = initial_data_(grids_, states()); }
+  /// A checkpoint holds all that there is to set.
+  void prepare_to_resume() override {}
+  std::vector<Diagnostic> initial_figures() const override { return initial_figures_; }
   void start(bool resumed) override;
   double time_step() override;
   void step(const Step& step) override;
   std::vector<Diagnostic> diagnostics() override;
-  double halo_seconds() const override { return halo_.seconds_waited(); }
+  std::vector<TableRows> take_rows() override { return observer_ ? observer_->take_rows() : std::vector<TableRows>{}; }
+  std::vector<double> memory() const override { return observer_ ? observer_->memory() : std::vector<double>{}; }
+  void restore(const std::vector<double>& memory) override;
+  Index steps_of(int level) const override { return steps_.at(level); }
+  double halo_seconds() const override;
+
+  const Hierarchy& grids() const override { return grids_; }
+  double time_step_of(int level) const override;
+  ConstFields state_of(int level) const override { return levels_.at(level).state(); }
+  Fields scratch_of(int level) const override { return levels_.at(level).scratch(); }
+  void fill_halo(int level) override { levels_.at(level).fill_halo(); }
+  void fill_ghosts(int level) override { subcycling_->fill_ghosts(level); }
 
  private:
-  void run_stage(int index, double step, const Fields& source, const Fields& base, const Fields& target);
+  std::string describe_bad_value() const;
 
-  Grid grid_;
+  Hierarchy grids_;
   Parameters parameters_;
   InitialData initial_data_;
-  /// y, Y1 and Y2 of runge_kutta.hpp. Between steps the interiors of the last two are free.
-  Fields state_, first_, second_;
-  Fields projections_;
-  /// Nonzero if the state may hold a value that is not finite.
-  Kokkos::View<int, Memory> suspect_;
-  HaloExchange halo_;
-  RadiativeZones zones_;
+  std::unique_ptr<Observer> observer_;
+  std::vector<Diagnostic> initial_figures_;
+  /// Of each level, for one step of level 0.
+  std::vector<Index> steps_;
+  std::deque<Level> levels_;
+  std::optional<Subcycling> subcycling_;
 };
 
 }  // namespace dashi::bssn

@@ -153,6 +153,7 @@ def example(name: str) -> Path:
 
 def assert_same_bits(a: dashi.Snapshot, b: dashi.Snapshot) -> None:
     assert (a.time, a.step, a.variables) == (b.time, b.step, b.variables), f"{a} and {b}"
-    for name in a.variables:
-        first, second = a[name], b[name]
-        assert first.tobytes() == second.tobytes(), f"{name} differs by {np.abs(first - second).max()}: {a} and {b}"
+    for one, other in zip(a.levels, b.levels, strict=True):
+        for name in a.variables:
+            first, second = one[name], other[name]
+            assert first.tobytes() == second.tobytes(), f"{name} differs by {abs(first - second).max()}: {one}, {other}"

@@ -101,13 +101,8 @@ Transferred transfer_polynomial(const Nesting& nesting, Direction direction, con
     HaloExchange(grids[1], fine, nesting.list(), faces_and_corners(nesting.points / 2)).fill(fine);
     Restriction restriction({grids[0], coarse}, {grids[1], fine}, nesting.list(), nesting.points);
     restriction.apply(fine, coarse);
-    Box cells = nesting.cells;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!nesting.geometry.active(axis)) continue;
-      if (cells.lo[axis] > 0 || nesting.boundaries[axis][0] == Rule::fixed) cells.lo[axis] += nesting.points / 4;
-      cells.hi[axis] -= nesting.points / 4;
-    }
-    return {grids[0], HostFields(coarse), {intersection(grids[0].block.to_local(cells), grids[0].block.interior)}};
+    return {
+        grids[0], HostFields(coarse), {intersection(grids[0].block.to_local(nesting.cells), grids[0].block.interior)}};
   }
   const bool into_ghosts = direction == Direction::into_ghosts;
   Prolongation({grids[0], coarse}, {grids[1], fine}, nesting.list(), nesting.points,

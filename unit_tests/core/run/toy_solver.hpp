@@ -63,6 +63,7 @@ class Diffusion : public Solver {
         next(cell, n) = now(cell, n) + dt * (grid_.block.interior.contains(cell) ? spread(now, cell, n) : 1);
     });
     ++steps_;
+    for (const double share : {0.5, 1.0}) rows_.push_back({step.time + share * step.dt, path_ += share * step.dt});
     if (strikes("nan") && is_last_rank()) next(grid_.block.interior.lo) = NAN;
     next.copy_back();
     std::swap(now_, next_);
@@ -76,6 +77,11 @@ class Diffusion : public Solver {
     for_cells(grid_.block.interior, [&](const Index3& cell) { least.add(now(cell)); });
     return {{"least \"u\", anywhere", all_reduce("dashi::toy::least", grid_.comm, least).value()}};
   }
+
+  /// The running sum is in no field, so a resume that lost the memory would show.
+  std::vector<TableRows> take_rows() override { return {{"path", {"time", "path"}, std::exchange(rows_, {})}}; }
+  std::vector<double> memory() const override { return {path_}; }
+  void restore(const std::vector<double>& memory) override { path_ = memory.at(0); }
 
  private:
   /// Reaches along the diagonals, so edge and corner ghosts count too.
@@ -98,6 +104,8 @@ class Diffusion : public Solver {
   Fields now_, next_;
   HaloExchange halo_;
   int steps_ = 0;
+  double path_ = 0;
+  std::vector<std::vector<double>> rows_;
 };
 
 inline Application application() {

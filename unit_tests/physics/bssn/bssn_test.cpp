@@ -214,7 +214,8 @@ TEST(RadiativeBoundary, FollowsItsEquationAtFacesEdgesAndCornersAndYieldsToAFixe
   };
   const std::map<int, double> speeds{
       {var::W, 1}, {var::K, std::numbers::sqrt2}, {var::alpha, std::numbers::sqrt2}, {var::Gamma, 1}, {var::B + 2, 1}};
-  Solver solver(grid, {}, [&](const Grid& /*grid*/, const Fields& state) {
+  Solver solver({grid}, {}, [&](const Hierarchy& /*grids*/, const std::vector<Fields>& states) {
+    const Fields& state = states[0];
     fill_state(grid, state, BrillLindquist{});
     const HostFields host(state);
     for (const Index3& cell : cells_of(grid.block.all())) {
@@ -222,6 +223,7 @@ TEST(RadiativeBoundary, FollowsItsEquationAtFacesEdgesAndCornersAndYieldsToAFixe
       for (const auto& [n, speed] : speeds) host(cell, n) += static_cast<Real>(linear(x) + quadratic(x));
     }
     host.write_back();
+    return std::vector<Diagnostic>{};
   });
   solver.set_initial_state();
   solver.start(false);

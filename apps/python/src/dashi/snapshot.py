@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -46,34 +47,45 @@ def _checksum(values: Array, first: int) -> int:
 class Snapshot:
     """`snapshot["ro"]` is a whole variable, `snapshot["ro", k, :, :]` a plane of it, `snapshot.cut("ro", z=0.5)` too.
 
-    The names in `derived` work wherever a variable's does.
+    The names in `derived` work wherever a variable's does. It stands for one level of a refined run; see `levels`.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], level: int = 0) -> None:
         self.path = Path(path)
+        self.level = level
         with self._open() as file:
             if (version := int(file.attrs.get("format_version", FORMAT_VERSION))) > FORMAT_VERSION:
                 raise DashiError(f"{self.path} has format version {version}; this package reads {FORMAT_VERSION}")
             self.time = float(file.attrs.get("time", 0.0))
             self.step = int(file.attrs.get("step", 0))
             self._config_text = _text(file.attrs.get("config", ""))
-            self._spacing = dict(zip(AXES, file.attrs.get("spacing", ()), strict=False))
-            shapes = {name: item.shape for name, item in file.items() if getattr(item, "ndim", 0) == 3}
+            self._level_count = next(n for n in itertools.count(1) if f"level_{n}" not in file)
+            if not 0 <= level < self._level_count:
+                raise DashiError(f"{self.path} has no level {level}; its finest is {self._level_count - 1}")
+            group = self._group(file)
+            self._spacing = dict(zip(AXES, group.attrs.get("spacing", ()), strict=False))
+            shapes = {name: item.shape for name, item in group.items() if getattr(item, "ndim", 0) == 3}
             if not shapes:
                 raise DashiError(f"{self.path} is not a snapshot: it has no dataset of shape [nz, ny, nx]")
-            in_order = [*_text(file.attrs.get("variables", "ro W")).split(), *shapes]
+            in_order = [*_text(group.attrs.get("variables", "ro W")).split(), *shapes]
             #: In the solver's order.
             self.variables: tuple[str, ...] = tuple(dict.fromkeys(name for name in in_order if name in shapes))
             #: (nz, ny, nx)
             self.shape: tuple[int, int, int] = shapes[self.variables[0]]
             #: Cell centres by axis; cell numbers if the file has none.
             self.centres: dict[str, Array] = {
-                axis: np.asarray(file[axis] if axis in file else np.arange(cells), dtype=np.float64)
+                axis: np.asarray(group[axis] if axis in group else np.arange(cells), dtype=np.float64)
                 for axis, cells in zip(AXES, self.shape[::-1], strict=True)
             }
 
     def __repr__(self) -> str:
-        return f"Snapshot('{self.path}', time={self.time}, step={self.step})"
+        level = f", level={self.level}" if self.level else ""
+        return f"Snapshot('{self.path}', time={self.time}, step={self.step}{level})"
+
+    @functools.cached_property
+    def levels(self) -> tuple["Snapshot", ...]:
+        """Every level of the file, the whole domain first."""
+        return tuple(Snapshot(self.path, level) for level in range(self._level_count))
 
     @property
     def x(self) -> Array:
@@ -120,10 +132,14 @@ class Snapshot:
         spacing = self._spacing.get(axis, centres[1] - centres[0] if len(centres) > 1 else 1.0)
         return float(centres[0] - spacing / 2), float(centres[-1] + spacing / 2)
 
-    def cell_at(self, axis: str, position: float) -> int:
+    def spans(self, axis: str, position: float) -> bool:
         low, high = self.bounds(axis)
         rounding = 1e-6 * (high - low)
-        if not low - rounding <= position <= high + rounding:
+        return low - rounding <= position <= high + rounding
+
+    def cell_at(self, axis: str, position: float) -> int:
+        if not self.spans(axis, position):
+            low, high = self.bounds(axis)
             raise DashiError(f"{axis} = {position:g} is outside {self.path}, which spans {low:.6g} to {high:.6g}")
         return int(np.argmin(np.abs(self.centres[axis] - position)))
 
@@ -157,14 +173,18 @@ class Snapshot:
         return np.asarray(sums / (np.prod(self.shape) // len(sums)))
 
     def verify(self) -> None:
-        """Raises DashiError unless every variable of this checkpoint matches its checksum."""
+        """Raises DashiError unless every variable on every level of this checkpoint matches its checksum."""
         with self._open() as file:
             if "restart/checksums" not in file:
                 raise DashiError(f"{self.path} is not a checkpoint, so it has no checksums")
-            for name, stored in zip(self.variables, file["restart/checksums"], strict=False):
-                planes = (file[name][k] for k in range(self.shape[0]))
-                if sum(_checksum(plane, k * plane.size) for k, plane in enumerate(planes)) % 2**64 != int(stored):
-                    raise DashiError(f"{self.path} is corrupt: {name} fails its checksum")
+            for group in (level._group(file) for level in self.levels):
+                for name, stored in zip(self.variables, group["restart/checksums"], strict=False):
+                    planes = enumerate(group[name])
+                    if sum(_checksum(plane, k * plane.size) for k, plane in planes) % 2**64 != int(stored):
+                        raise DashiError(f"{self.path} is corrupt: {group[name].name[1:]} fails its checksum")
+
+    def _group(self, file: h5py.File) -> h5py.Group:
+        return file[f"level_{self.level}"] if self.level else file
 
     def _provides(self, name: str) -> bool:
         if name in self.variables:
@@ -179,7 +199,7 @@ class Snapshot:
 
     def _read(self, file: h5py.File, name: str, selection: Selection) -> Array:
         if name in self.variables:
-            return np.asarray(file[name][selection])
+            return np.asarray(self._group(file)[name][selection])
         arguments = [
             self.setting("eos.gm") if source == "gamma" else self._read(file, source, selection)
             for source in DERIVED[name].inputs

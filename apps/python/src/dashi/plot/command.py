@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from dashi.errors import DashiError
-from dashi.plot.panels import Picture, View, snapshot_picture, table_picture
+from dashi.plot.panels import Map, Picture, View, snapshot_picture, table_picture
 from dashi.plot.scale import Scale
 from dashi.run import Run
 from dashi.snapshot import AXES, Snapshot
@@ -66,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     for axis in AXES:
         add(f"--{axis}", type=_finite, help=f"cut at this {axis}")
     add("--profile", choices=AXES, help="along this axis, the mean over the other two")
+    add("--level", type=int, default=0, metavar="N", help="zoom in on this level's box of a refined run")
     add("--log", action="store_true", help="a logarithmic scale")
     add("--range", nargs=2, type=_finite, metavar=("LOW", "HIGH"), help="the limits of the scale")
     add("--cmap", help="a Matplotlib colour map")
@@ -100,8 +101,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--snapshot, --time, --history and animations need a folder, not a file")
     if options.animate and (picks_snapshot or options.history):
         parser.error("an animation shows every snapshot, so it cannot take --snapshot, --time or --history")
-    if options.is_table and (options.cuts or options.profile):
-        parser.error("--x, --y, --z and --profile apply to snapshots, not to a table")
+    if options.is_table and (options.cuts or options.profile or options.level):
+        parser.error("--level, --x, --y, --z and --profile apply to snapshots, not to a table")
     if options.cuts and options.profile:
         parser.error("--profile averages over the other axes, so it cannot take --x, --y or --z")
     return options
@@ -126,16 +127,18 @@ def _describe(options: argparse.Namespace) -> str:
         return f"{table.path}: {len(table)} rows\ncolumns: {' '.join(table.columns)}"
     snapshot = _snapshot(options)
     lines = [f"{snapshot.path}: time {snapshot.time:.9g}, step {snapshot.step}"]
-    for axis in AXES:
-        low, high = snapshot.bounds(axis)
-        lines.append(f"{axis}: {len(snapshot.centres[axis])} cells from {round(low, 12):.6g} to {round(high, 12):.6g}")
+    for level in snapshot.levels:
+        for axis in AXES:
+            low, high = (round(face, 12) for face in level.bounds(axis))
+            name = f"level {level.level}, {axis}" if level.level else axis
+            lines.append(f"{name}: {len(level.centres[axis])} cells from {low:.6g} to {high:.6g}")
     lines += [f"variables: {' '.join(snapshot.variables)}", f"derived: {' '.join(snapshot.derived) or 'none'}"]
     return "\n".join(lines)
 
 
 def _frames(options: argparse.Namespace) -> Callable[[], Iterator[Picture]]:
     """An animation goes through its frames twice, for the scales and to draw, and holds the values of only one."""
-    view = View(options.names, options.cuts, options.profile)
+    view = View(options.names, options.cuts, options.profile, options.level)
     if options.animate:
         run = Run(options.source, options.series)
         run.require_snapshots()
@@ -153,7 +156,8 @@ def _plot(options: argparse.Namespace) -> Path:
     for picture in frames():
         scales = scales or [Scale(options.log, options.range and tuple(options.range)) for _ in picture.panels]
         for scale, panel in zip(scales, picture.panels, strict=True):
-            scale.include(panel.values)
+            for level in (panel, *(panel.finer if isinstance(panel, Map) else ())):
+                scale.include(level.values)
 
     # Only now, because Matplotlib takes longer to load than all of the above.
     from dashi.plot import figure

@@ -10,6 +10,7 @@ from matplotlib import animation
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from dashi.errors import DashiError, unknown_name
 from dashi.plot.labels import label
@@ -73,8 +74,10 @@ def _redraw(figure: Figure, picture: Picture) -> None:
     panel_axes = [axes for axes in figure.axes if axes.images or axes.lines]
     for axes, panel in zip(panel_axes, picture.panels, strict=True):
         if isinstance(panel, Map):
-            axes.images[0].set_data(panel.values)
-            axes.images[0].set_extent(panel.extent)
+            for image, level in zip(axes.images, (panel, *panel.finer), strict=False):
+                image.set_data(level.values)
+                image.set_extent(level.extent)
+            axes.axis(panel.extent)
         else:
             axes.lines[0].set_data(panel.positions, panel.values[0])
 
@@ -108,7 +111,11 @@ def _draw_map(figure: Figure, axes: Axes, panel: Map, scale: Scale, colours: str
     colour_map = matplotlib.colormaps[colours].with_extremes(bad=_UNDRAWABLE_COLOUR)
     norm = LogNorm(low, high) if scale.log else Normalize(low, high)
     aspect = _drawn_aspect(panel) / _aspect(panel)
-    image = axes.imshow(panel.values, colour_map, norm, origin="lower", extent=panel.extent, aspect=aspect)
+    for level in (panel, *panel.finer):
+        image = axes.imshow(level.values, colour_map, norm, origin="lower", extent=level.extent, aspect=aspect)
+    for left, right, bottom, top in (level.extent for level in panel.finer):
+        axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, fill=False, edgecolor="0.5", lw=0.5))
+    axes.axis(panel.extent)
     axes.set(xlabel=label(panel.axes[0]), ylabel=label(panel.axes[1]))
     bar = figure.colorbar(
         image, ax=axes, label=label(panel.name), pad=0.03, aspect=24 * math.sqrt(_drawn_aspect(panel))

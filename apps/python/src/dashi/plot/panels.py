@@ -1,7 +1,7 @@
 """Chooses and reads what a picture shows. Nothing here draws."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class Map:
     #: Left, right, bottom and top.
     extent: tuple[float, float, float, float]
     values: Array
+    #: The finer levels, to be drawn over it in this order.
+    finer: Sequence["Map"] = ()
 
 
 Panel = Curves | Map
@@ -54,9 +56,13 @@ class View:
     cuts: Mapping[str, float] = field(default_factory=dict)
     #: Or the axis along which to give the mean over the other two.
     profile: str | None = None
+    #: The level whose box the picture shows. Finer ones are drawn within it.
+    level: int = 0
 
 
 def snapshot_picture(snapshot: Snapshot, view: View) -> Picture:
+    if view.level:
+        snapshot = Snapshot(snapshot.path, view.level)
     names = view.names or snapshot.variables[:1]
     problem = str(snapshot.setting("problem") or snapshot.path.resolve().parent.name)
     title = f"{plain(problem)}:  $t$ = {snapshot.time:.5g},  step {snapshot.step}"
@@ -69,12 +75,14 @@ def snapshot_picture(snapshot: Snapshot, view: View) -> Picture:
     cuts = dict(view.cuts)
     if len(snapshot.active_axes) == 3 and not cuts:
         cuts = _default_plane(snapshot)
+    finer = snapshot.levels[snapshot.level + 1 :]
+    levels = [snapshot, *(level for level in finer if all(level.spans(*cut) for cut in cuts.items()))]
     for axis in AXES:
         if axis in cuts or _is_slice_across(snapshot, axis):
-            cell = snapshot.cell_at(axis, cuts[axis]) if axis in cuts else 0
-            title += f",  ${axis}$ = {snapshot.centres[axis][cell]:.4g}"
+            cell = levels[-1].cell_at(axis, cuts[axis]) if axis in cuts else 0
+            title += f",  ${axis}$ = {levels[-1].centres[axis][cell]:.4g}"
     free = [axis for axis in snapshot.active_axes if axis not in cuts]
-    return Picture(title, [_panel(snapshot, name, free, snapshot.cut(name, **cuts)) for name in names])
+    return Picture(title, [_panel(levels, name, free, [level.cut(name, **cuts) for level in levels]) for name in names])
 
 
 def table_picture(table: Table, names: Sequence[str]) -> Picture:
@@ -107,12 +115,26 @@ def _history_column(table: Table, name: str) -> Array:
     return np.where(values == 0, np.nan, values) if name == "dt" and values.any() else values
 
 
-def _panel(snapshot: Snapshot, name: str, free: Sequence[str], values: Array) -> Panel:
+def _panel(levels: Sequence[Snapshot], name: str, free: Sequence[str], cuts: Sequence[Array]) -> Panel:
     if not free:
-        raise DashiError(f"that leaves one cell of {snapshot.path} to draw, where {name} = {float(values):.9g}")
+        raise DashiError(f"that leaves one cell of {levels[0].path} to draw, where {name} = {float(cuts[-1]):.9g}")
     if len(free) == 1:
-        return Curves(name, free[0], snapshot.centres[free[0]], values[None])
-    return Map(name, (free[0], free[1]), (*snapshot.bounds(free[0]), *snapshot.bounds(free[1])), values)
+        return _finest_curve(levels, name, free[0], cuts)
+    maps = [
+        Map(name, (free[0], free[1]), (*level.bounds(free[0]), *level.bounds(free[1])), values)
+        for level, values in zip(levels, cuts, strict=True)
+    ]
+    return replace(maps[0], finer=maps[1:])
+
+
+def _finest_curve(levels: Sequence[Snapshot], name: str, axis: str, cuts: Sequence[Array]) -> Curves:
+    """Each stretch of the line from the finest level that has it."""
+    positions, values = levels[0].centres[axis], cuts[0]
+    for level, finer in zip(levels[1:], cuts[1:], strict=True):
+        first, last = np.searchsorted(positions, level.bounds(axis))
+        positions = np.concatenate([positions[:first], level.centres[axis], positions[last:]])
+        values = np.concatenate([values[:first], finer, values[last:]])
+    return Curves(name, axis, positions, values[None])
 
 
 def _default_plane(snapshot: Snapshot) -> dict[str, float]:
