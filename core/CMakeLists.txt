@@ -10,6 +10,6 @@ if(dashi_backend_upper STREQUAL "CUDA")
   target_compile_options(dashi_core PUBLIC $<$<COMPILE_LANGUAGE:CXX>:--fmad=false>)
 endif()
 
-foreach(part exec tensor reduce comm grid refine io run)
+foreach(part exec tensor reduce comm grid refine solve io run)
   add_subdirectory(${part})
 endforeach()

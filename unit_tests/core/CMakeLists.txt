@@ -1,3 +1,3 @@
-foreach(part exec tensor reduce comm grid grid/stencil refine io run)
+foreach(part exec tensor reduce comm grid grid/stencil refine solve io run)
   add_subdirectory(${part})
 endforeach()

@@ -1,0 +1,1 @@
+dashi_add_test(elliptic SOURCES elliptic_test.cpp RANKS 3)
