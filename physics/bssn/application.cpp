@@ -1,6 +1,7 @@
 #include <dashi/core/grid/noise.hpp>
 #include <dashi/core/grid/stencil.hpp>
 #include <dashi/physics/bssn/application.hpp>
+#include <dashi/physics/bssn/punctures.hpp>
 #include <dashi/physics/bssn/solver.hpp>
 #include <dashi/physics/bssn/spacetimes.hpp>
 #include <numbers>
@@ -57,17 +58,7 @@ void declare_problems(Schema& schema) {
       .only_for("robust_stability");
   schema.integer("robust_stability.seed", "Chooses the noise").at_least(0).defaults_to(1).only_for("robust_stability");
 
-  Defaults open_box;
-  for (const std::string axis : {"x", "y", "z"}) {
-    open_box.insert(
-        open_box.end(),
-        {{"boundary." + axis, "radiative"}, {"grid." + axis + "_min", "-8"}, {"grid." + axis + "_max", "8"}});
-  }
-  schema.problem("punctures", "Brill-Lindquist black holes, at rest at first", open_box);
-  Schema puncture;
-  puncture.real("mass", "Bare mass").above(0).required();
-  puncture.real("position", "Where it starts").list(3, 3).defaults_to("[0, 0, 0]");
-  schema.records("punctures", "The black holes", puncture).defaults_to("[{mass: 1}]").only_for("punctures");
+  declare_punctures(schema);
 }
 
 PlaneWave read_wave(const Config& config, const Geometry& geometry) {
@@ -89,21 +80,6 @@ PlaneWave read_wave(const Config& config, const Geometry& geometry) {
   return wave;
 }
 
-std::vector<Puncture> read_punctures(const Config& config) {
-  std::vector<Puncture> punctures;
-  for (const Config& record : config.records("punctures")) {
-    const std::vector<double> x = record.reals("position");
-    punctures.push_back({record.real("mass"), {x[0], x[1], x[2]}});
-  }
-  return punctures;
-}
-
-BrillLindquist on_device(const std::vector<Puncture>& punctures) {
-  const Kokkos::View<Puncture*, Memory> copy("dashi::bssn::punctures", punctures.size());
-  Kokkos::deep_copy(copy, Kokkos::View<const Puncture*, Kokkos::HostSpace>(punctures.data(), punctures.size()));
-  return {copy};
-}
-
 /// Adds noise to the interior of the first `count` variables.
 void add_noise(const Grid& grid, const Fields& state, int count, double amplitude, std::uint64_t seed) {
   const Block block = grid.block;
@@ -122,7 +98,7 @@ void set_problem(const Config& config, const Geometry& domain, const Grid& grid,
   } else if (problem == "linear_wave") {
     fill_state(grid, state, LinearWave{read_wave(config, domain)});
   } else {
-    fill_state(grid, state, on_device(problem == "punctures" ? read_punctures(config) : std::vector<Puncture>{}));
+    fill_state(grid, state, BrillLindquist{});
   }
   if (problem == "robust_stability") {
     const int evolved = read_parameters(config).gauge.shift == Shift::zero ? var::beta : var::count;
@@ -147,32 +123,6 @@ void check_radiative_faces(const Config& config, const Grid& grid) {
   }
 }
 
-/// A reflecting face doubles the data, so punctures without their images would be another, inconsistent, spacetime.
-void check_punctures(const Config& config, const Grid& grid) {
-  const Geometry& geometry = grid.geometry;
-  const std::vector<Puncture> punctures = read_punctures(config);
-  for (int axis = 0; axis < 3; ++axis) {
-    for (int side = 0; side < 2; ++side) {
-      const Rule rule = grid.boundaries[axis][side];
-      if (!geometry.active(axis) || (rule != Rule::reflect && rule != Rule::mirror)) continue;
-      const double face = side == 0 ? geometry.min[axis] : geometry.max[axis];
-      for (Puncture image : punctures) {
-        image.position[axis] = 2 * face - image.position[axis];
-        const auto matches = [&](const Puncture& other) {
-          const Vector<double> gap = Vector<double>{other.position} - Vector<double>{image.position};
-          return other.mass == image.mass && std::sqrt(einsum<"i,i">(gap, gap)) < 1e-6 * geometry.spacing(axis);
-        };
-        if (std::ranges::none_of(punctures, matches)) {
-          config.refuse("punctures", fmt::format("the face at {} = {} reflects, so the list must also hold the image "
-                                                 "{{mass: {}, position: [{}, {}, {}]}}",
-                                                 axis_names[axis], face, image.mass, image.position[0],
-                                                 image.position[1], image.position[2]));
-        }
-      }
-    }
-  }
-}
-
 void check_choices(const Config& config, const Grid& grid) {
   check_radiative_faces(config, grid);
   if (config.problem() == "punctures") check_punctures(config, grid);
@@ -190,10 +140,11 @@ Application application() {
   declare_parameters(app.schema);
   declare_problems(app.schema);
   app.ghosts = [](const Config& config) { return stencil_ghosts(read_parameters(config).order); };
-  app.reals_per_cell = [](const Config&) { return Solver::reals_per_cell; };
+  app.reals_per_cell = [](const Config& config) { return Solver::reals_per_cell + puncture_reals_per_cell(config); };
   app.check = check_choices;
   app.make_refined_solver = [](const Config& config, const Hierarchy& levels) {
     const auto initial_data = [&config](const Hierarchy& grids, const std::vector<Fields>& states) {
+      if (config.problem() == "punctures") return set_punctures(config, grids, states);
       for (std::size_t n = 0; n < grids.size(); ++n) set_problem(config, grids[0].geometry, grids[n], states[n]);
       return std::vector<Diagnostic>{};
     };

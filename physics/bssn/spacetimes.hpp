@@ -69,19 +69,25 @@ struct Puncture {
   /// The bare mass.
   double mass;
   Point position;
+  Vector<double> momentum{}, spin{};
 };
 
 /// Black holes at rest: W = (1 + sum of m / 2r)^-2 on a flat conformal metric, with the pre-collapsed lapse alpha = W.
 struct BrillLindquist {
   Kokkos::View<const Puncture*, Memory> punctures;
 
-  KOKKOS_FUNCTION State<double> operator()(const Point& x) const {
+  /// On a puncture this is infinite, and W is 0.
+  KOKKOS_FUNCTION double conformal_factor(const Point& x) const {
     double psi = 1;
     for (int n = 0; n < punctures.extent_int(0); ++n) {
       const Vector<double> offset = Vector<double>{x} - Vector<double>{punctures(n).position};
-      // On a puncture this is infinite, and W is 0.
       psi += punctures(n).mass / (2 * sqrt(einsum<"i,i">(offset, offset)));
     }
+    return psi;
+  }
+
+  KOKKOS_FUNCTION State<double> operator()(const Point& x) const {
+    const double psi = conformal_factor(x);
     State<double> u = flat_space<double>();
     u.W = u.alpha = 1 / (psi * psi);
     return u;
