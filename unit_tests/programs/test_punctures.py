@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.polynomial import legendre
 
-from harness import EPSILON, assert_same_bits
+from harness import EPSILON, PRECISION, assert_same_bits
 
 QC0 = [
     {"mass": 0.453, "position": [side * 1.168642873, 0, 0], "momentum": [0, side * 0.3331917498, 0]} for side in (1, -1)
@@ -99,6 +99,7 @@ def test_the_state_carries_the_momenta_and_the_mass(bssn):
     assert enclosed - sum(hole["mass"] for hole in GENERIC) == pytest.approx(field_energy, rel=0.01)
 
 
+@pytest.mark.skipif(PRECISION == "float", reason="rounding of W swamps its second differences")
 def test_the_constraint_converges_at_fourth_order_away_from_the_punctures(bssn):
     """The Hamiltonian constraint from the state alone, with sixth-order differences."""
 
@@ -112,9 +113,7 @@ def test_the_constraint_converges_at_fourth_order_away_from_the_punctures(bssn):
         shell = (r > 2.2) & (r < 3)
         return np.std((laplacian + psi**5 * square / 8)[shell]) / np.mean((psi**5 * square / 8)[shell])
 
-    coarse, fine = violation(32), violation(48)
-    print(coarse, fine)
-    assert fine < coarse / 1.5**3.7 + 1e5 * EPSILON
+    assert violation(48) < min(violation(32) / 1.5**3.7, 0.01)
 
 
 def test_a_small_box_still_gives_the_whole_mass(bssn):
