@@ -41,13 +41,13 @@ BoxExchange::BoxExchange(const Exec& exec, const Communicator& comm, const std::
 }
 
 std::span<Real> BoxExchange::Traffic::span_for_mpi(const Message& message) const {
-  return {(staged.size() > 0 ? staged.data() : buffer.data()) + message.first, static_cast<std::size_t>(message.count)};
+  return {(staged.is_allocated() ? staged.data() : buffer.data()) + message.first, static_cast<std::size_t>(message.count)};
 }
 
 void BoxExchange::start(const Real* source, Real* target) {
   if (!outgoing_.messages.empty() || !incoming_.messages.empty()) {
     outgoing_.copies.run(exec_, pack_label_.c_str(), source, outgoing_.buffer.data());
-    if (outgoing_.staged.size() > 0) Kokkos::deep_copy(exec_, outgoing_.staged, outgoing_.buffer);
+    if (outgoing_.staged.is_allocated()) Kokkos::deep_copy(exec_, outgoing_.staged, outgoing_.buffer);
     // MPI does not see the queue: packing, and the last exchange's unpacking, must be over.
     exec_.fence(pack_label_);
     for (const auto& message : incoming_.messages) {
@@ -65,7 +65,7 @@ void BoxExchange::finish(Real* target) {
   const Kokkos::Timer timer;
   in_flight_.wait();
   seconds_waited_ += timer.seconds();
-  if (incoming_.staged.size() > 0) Kokkos::deep_copy(exec_, incoming_.buffer, incoming_.staged);
+  if (incoming_.staged.is_allocated()) Kokkos::deep_copy(exec_, incoming_.buffer, incoming_.staged);
   incoming_.copies.run(exec_, unpack_label_.c_str(), incoming_.buffer.data(), target);
 }
 
