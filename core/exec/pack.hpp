@@ -4,6 +4,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <dashi/core/exec/types.hpp>
 #include <type_traits>
 #include <utility>
@@ -19,7 +20,7 @@ namespace dashi {
 #ifdef DASHI_HAS_SIMD
 /// How many values of type T (float or double) fill a vector register.
 template <class T>
-inline constexpr int lanes_of = int{Kokkos::Experimental::simd<double>::size()} * int{sizeof(double) / sizeof(T)};
+inline constexpr int lanes_of = int{Kokkos::Experimental::simd<double>::size()} * (std::is_same_v<T, float> ? 2 : 1);
 template <class T>
 using PackOf = Kokkos::Experimental::simd<T, lanes_of<T>>;
 #else
@@ -33,11 +34,25 @@ using PackOf = T;
 using Pack = PackOf<Real>;
 inline constexpr int pack_width = lanes_of<Real>;
 
-using Kokkos::abs;
-using Kokkos::fma;
 using Kokkos::max;
 using Kokkos::min;
-using Kokkos::sqrt;
+// Not Kokkos' own for plain numbers: after `using namespace dashi` those would be ambiguous with the C library's.
+using std::abs;
+using std::fma;
+using std::sqrt;
+#ifdef DASHI_HAS_SIMD
+KOKKOS_FORCEINLINE_FUNCTION PackOf<float> abs(const PackOf<float>& x) { return Kokkos::abs(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<double> abs(const PackOf<double>& x) { return Kokkos::abs(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<float> sqrt(const PackOf<float>& x) { return Kokkos::sqrt(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<double> sqrt(const PackOf<double>& x) { return Kokkos::sqrt(x); }
+KOKKOS_FORCEINLINE_FUNCTION PackOf<float> fma(const PackOf<float>& a, const PackOf<float>& b, const PackOf<float>& c) {
+  return Kokkos::fma(a, b, c);
+}
+KOKKOS_FORCEINLINE_FUNCTION PackOf<double> fma(const PackOf<double>& a, const PackOf<double>& b,
+                                               const PackOf<double>& c) {
+  return Kokkos::fma(a, b, c);
+}
+#endif
 
 /// `yes` in the lanes where `condition` holds, `no` in the others.
 template <class Mask, class T>
@@ -159,6 +174,14 @@ KOKKOS_FORCEINLINE_FUNCTION void store_pack(T* target, const std::type_identity_
   if (count < lanes_of<T>) [[unlikely]] {
 #if KOKKOS_VERSION < 50000
     where(first_lanes<T>(count), pack).copy_to(target, Kokkos::Experimental::simd_flag_default);
+#elif KOKKOS_VERSION < 50200 && defined(KOKKOS_ARCH_AVX512XEON)
+    // Kokkos 5.0's simd_partial_store faults on an unaligned address, whatever its flag.
+    const auto mask = (1U << static_cast<unsigned>(count)) - 1;
+    if constexpr (std::is_same_v<T, float>) {
+      _mm512_mask_storeu_ps(target, static_cast<__mmask16>(mask), static_cast<__m512>(pack));
+    } else {
+      _mm512_mask_storeu_pd(target, static_cast<__mmask8>(mask), static_cast<__m512d>(pack));
+    }
 #else
     Kokkos::Experimental::simd_partial_store(pack, target, first_lanes<T>(count),
                                              Kokkos::Experimental::simd_flag_default);

@@ -86,10 +86,10 @@ void whole_array(State& state) {
   });
 }
 
-constexpr int variables = 4;
+constexpr int field_count = 4;
 
 Fields make_noisy_fields(const Grid& grid) {
-  const Fields fields = make_fields(grid, "dashi::perf::fields", variables);
+  const Fields fields = make_fields(grid, "dashi::perf::fields", field_count);
   for_each(
       "dashi::perf::noise", grid.exec, fields, KOKKOS_LAMBDA(Index i, Index j, Index k, Index variable) {
         fields(i, j, k, variable) = noise<Real>(i + 512 * (j + 512 * (k + 512 * variable)));
@@ -99,23 +99,23 @@ Fields make_noisy_fields(const Grid& grid) {
 
 Grid large_grid() { return make_grid(Communicator::world(), {{300, 300, 300}}, {}, 2); }
 
-Index interior_bytes(const Grid& grid) { return grid.block.interior.cell_count() * variables * Index{sizeof(Real)}; }
+Index interior_bytes(const Grid& grid) { return grid.block.interior.cell_count() * field_count * Index{sizeof(Real)}; }
 
 /// A solver's diagnostics: a total of each variable, a norm and a located maximum, in one pass.
 void field_totals(State& state) {
-  using Totals = ArrayOf<ReproducibleSum, variables + 1>;
+  using Totals = ArrayOf<ReproducibleSum, field_count + 1>;
   const Grid grid = large_grid();
   const Fields fields = make_noisy_fields(grid);
   const Geometry geometry = grid.geometry;
   const auto add_pack = KOKKOS_LAMBDA(const Site& here, Lanes<Totals>& totals, Lanes<MaxLoc<Real>>& peak) {
     const auto cell = cursor_at(fields, here);
-    cell.prefetch_ahead<variables>();
+    cell.prefetch_ahead<field_count>();
     Pack square(Real(0));
-    for (int variable = 0; variable < variables; ++variable) {
+    for (int variable = 0; variable < field_count; ++variable) {
       totals[variable].add(cell.load(variable), here.lanes);
       square += cell.load(variable) * cell.load(variable);
     }
-    totals[variables].add(square, here.lanes);
+    totals[field_count].add(square, here.lanes);
     peak.add(square, here.lanes, geometry.flat_index(here.cell));
   };
   measure_traffic(state, interior_bytes(grid), Limit::read, [&] {
@@ -143,19 +143,20 @@ void small_all_reduce(State& state) {
   state.counters["ns_per_call"] = 1e9 * seconds / calls;
 }
 
-const std::array registered{add("segmented_sum", equal_segments)->Arg(16)->Arg(1024)->Arg(1 << 24)->Arg(5)->Arg(100),
-                            add("segmented_sum/uneven", [](State& state) { uneven_segments(state, 4096); }),
-                            add("segmented_sum/uneven_short", [](State& state) { uneven_segments(state, 128); }),
-                            add("segmented_squares", fused_squares)->Arg(16)->Arg(1000),
-                            add("column_sum", matrix_columns)->Arg(16)->Arg(1000)->Arg(1 << 24),
-                            add("reproducible_sum/double", whole_array<ReproducibleSum, double>),
-                            add("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>),
-                            add("reproducible_sum/float", whole_array<ReproducibleSum, float>),
-                            add("moments/double", whole_array<Moments, double>),
-                            add("moments/float", whole_array<Moments, float>),
-                            add("field_totals", field_totals),
-                            add("profile", profiles)->Arg(0)->Arg(2),
-                            add("all_reduce", small_all_reduce)};
+const std::array reduction_benchmarks{
+    add("segmented_sum", equal_segments)->Arg(16)->Arg(1024)->Arg(1 << 24)->Arg(5)->Arg(100),
+    add("segmented_sum/uneven", [](State& state) { uneven_segments(state, 4096); }),
+    add("segmented_sum/uneven_short", [](State& state) { uneven_segments(state, 128); }),
+    add("segmented_squares", fused_squares)->Arg(16)->Arg(1000),
+    add("column_sum", matrix_columns)->Arg(16)->Arg(1000)->Arg(1 << 24),
+    add("reproducible_sum/double", whole_array<ReproducibleSum, double>),
+    add("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>),
+    add("reproducible_sum/float", whole_array<ReproducibleSum, float>),
+    add("moments/double", whole_array<Moments, double>),
+    add("moments/float", whole_array<Moments, float>),
+    add("field_totals", field_totals),
+    add("profile", profiles)->Arg(0)->Arg(2),
+    add("all_reduce", small_all_reduce)};
 
 }  // namespace
 }  // namespace dashi::perf
