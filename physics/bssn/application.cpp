@@ -125,7 +125,6 @@ void check_radiative_faces(const Config& config, const Grid& grid) {
 
 void check_choices(const Config& config, const Grid& grid) {
   check_radiative_faces(config, grid);
-  if (config.problem() == "punctures") check_punctures(config, grid);
   if (config.problem().ends_with("_wave")) read_wave(config, grid.geometry);
 }
 
@@ -142,6 +141,7 @@ Application application() {
   app.ghosts = [](const Config& config) { return stencil_ghosts(read_parameters(config).order); };
   app.reals_per_cell = [](const Config& config) { return Solver::reals_per_cell + puncture_reals_per_cell(config); };
   app.check = check_choices;
+  app.check_levels = check_punctures;
   app.make_refined_solver = [](const Config& config, const Hierarchy& levels) {
     const auto initial_data = [&config](const Hierarchy& grids, const std::vector<Fields>& states) {
       if (config.problem() == "punctures") return set_punctures(config, grids, states);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <dashi/core/grid/interpolation.hpp>
 #include <dashi/physics/bssn/bowen_york.hpp>
 #include <dashi/physics/bssn/punctures.hpp>
 
@@ -78,6 +79,22 @@ void check_solvable(const Config& config, const Grid& grid, const std::vector<Pu
   }
 }
 
+/// The constraint's source is about as wide as the hole is heavy. Wider cells would miss it, and give a wrong mass.
+void check_resolved(const Config& config, const Hierarchy& levels, const Puncture& hole) {
+  if (!needs_solving({hole})) return;
+  const auto length = [](const Vector<double>& v) { return std::sqrt(einsum<"i,i">(v, v)); };
+  const double size = std::max({hole.mass, length(hole.momentum), std::sqrt(length(hole.spin))});
+  double spacing = 0;
+  for (const Grid& level : levels) {
+    const Geometry& cells = level.geometry;
+    if (reaches(level, hole.position)) spacing = std::max({cells.spacing(0), cells.spacing(1), cells.spacing(2)});
+  }
+  if (spacing <= size) return;
+  config.refuse("punctures", fmt::format("the cells around {} are {:g} wide, and the hole only about {:g}: refine the "
+                                         "grid there, to a quarter of that or less",
+                                         as_yaml(hole), spacing, size));
+}
+
 }  // namespace
 
 void declare_punctures(Schema& schema) {
@@ -121,7 +138,9 @@ std::vector<Puncture> read_punctures(const Config& config) {
   return punctures;
 }
 
-void check_punctures(const Config& config, const Grid& grid) {
+void check_punctures(const Config& config, const Hierarchy& levels) {
+  if (config.problem() != "punctures") return;
+  const Grid& grid = levels.front();
   const Geometry& geometry = grid.geometry;
   const std::vector<Puncture> punctures = read_punctures(config);
   for (const Puncture& hole : punctures) {
@@ -136,7 +155,9 @@ void check_punctures(const Config& config, const Grid& grid) {
       check_images(config, geometry, punctures, axis, side == 0 ? geometry.min[axis] : geometry.max[axis]);
     }
   }
-  if (needs_solving(punctures)) check_solvable(config, grid, punctures);
+  if (!needs_solving(punctures)) return;
+  check_solvable(config, grid, punctures);
+  for (const Puncture& hole : punctures) check_resolved(config, levels, hole);
 }
 
 double puncture_reals_per_cell(const Config& config) {

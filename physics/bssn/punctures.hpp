@@ -12,8 +12,8 @@ void declare_punctures(Schema& schema);
 
 std::vector<Puncture> read_punctures(const Config& config);
 
-/// `grid` is the coarsest level.
-void check_punctures(const Config& config, const Grid& grid);
+/// Does nothing under another problem.
+void check_punctures(const Config& config, const Hierarchy& levels);
 
 /// The memory that set_punctures needs while it runs, in Reals for each cell.
 double puncture_reals_per_cell(const Config& config);

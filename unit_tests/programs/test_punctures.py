@@ -170,6 +170,7 @@ def test_failing_to_converge_is_an_error_and_a_resumed_run_does_not_solve(bssn):
         (QC0, "domain.periodic.x=true", "periodic axis"),
         (QC0, "grid.j_size=1", "3-D grid"),
         (QC0, "grid.x_max=1", "is outside -4 < x < 1"),
+        ([{"mass": 0.2, "spin": [0, 0, 0.01]}], "", "are 0.5 wide, and the hole only about 0.2"),
         ([{"mass": 1}, {"mass": 2}], "", "same position"),
     ],
 )
