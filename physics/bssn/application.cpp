@@ -1,6 +1,7 @@
 #include <dashi/core/grid/noise.hpp>
 #include <dashi/core/grid/stencil.hpp>
 #include <dashi/physics/bssn/application.hpp>
+#include <dashi/physics/bssn/monitor.hpp>
 #include <dashi/physics/bssn/punctures.hpp>
 #include <dashi/physics/bssn/solver.hpp>
 #include <dashi/physics/bssn/spacetimes.hpp>
@@ -14,7 +15,9 @@ Parameters read_parameters(const Config& config) {
           .cfl_number = config.real("bssn.cfl_number"),
           .dissipation = config.real("bssn.dissipation"),
           .gauge = {config.text("bssn.slicing") == "harmonic" ? Slicing::harmonic : Slicing::one_plus_log,
-                    config.text("bssn.shift") == "zero" ? Shift::zero : Shift::gamma_driver, config.real("bssn.eta")}};
+                    config.text("bssn.shift") == "zero" ? Shift::zero : Shift::gamma_driver, config.real("bssn.eta")},
+          .outside = {config.real("constraints.min_lapse"),
+                      config.has("constraints.radius") ? config.real("constraints.radius") : Outside{}.radius}};
 }
 
 void declare_parameters(Schema& schema) {
@@ -28,6 +31,11 @@ void declare_parameters(Schema& schema) {
   schema.real("bssn.eta", "Damping rate of the Gamma driver").at_least(0).defaults_to(usual.gauge.eta);
   schema.text("bssn.slicing", "Lapse condition").one_of({"one_plus_log", "harmonic"}).defaults_to("one_plus_log");
   schema.text("bssn.shift", "Shift condition").one_of({"gamma_driver", "zero"}).defaults_to("gamma_driver");
+  schema.real("waves.radii", "Spheres about the origin on which to measure Psi4").above(0).list(0, 64).frozen();
+  schema.real("constraints.min_lapse", "Cells with a smaller lapse count as inside a hole")
+      .at_least(0)
+      .defaults_to(usual.outside.min_lapse);
+  schema.real("constraints.radius", "The norms outside the holes end this far from the origin").above(0);
 }
 
 void declare_problems(Schema& schema) {
@@ -125,6 +133,7 @@ void check_radiative_faces(const Config& config, const Grid& grid) {
 
 void check_choices(const Config& config, const Grid& grid) {
   check_radiative_faces(config, grid);
+  check_radii(config, "waves.radii", grid);
   if (config.problem().ends_with("_wave")) read_wave(config, grid.geometry);
 }
 
@@ -148,7 +157,10 @@ Application application() {
       for (std::size_t n = 0; n < grids.size(); ++n) set_problem(config, grids[0].geometry, grids[n], states[n]);
       return std::vector<Diagnostic>{};
     };
-    return std::make_unique<Solver>(levels, read_parameters(config), initial_data);
+    std::vector<Point> starts;
+    for (const Puncture& puncture : read_punctures(config)) starts.push_back(puncture.position);
+    return std::make_unique<Solver>(levels, read_parameters(config), initial_data,
+                                    make_monitor(config.reals("waves.radii"), starts));
   };
   return app;
 }

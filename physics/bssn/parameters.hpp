@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 namespace dashi::bssn {
 
@@ -17,6 +18,14 @@ struct Gauge {
   double eta = 2;
 };
 
+/// The cells that count as outside the black holes, in the constraints' norms.
+struct Outside {
+  /// A settled hole's lapse is 0.38 at its horizon, and lower with spin.
+  double min_lapse = 0.3;
+  /// About the origin. It can keep the outer boundary's errors out.
+  double radius = std::numeric_limits<double>::infinity();
+};
+
 struct Parameters {
   /// Of the finite differences: 4, 6 or 8.
   int order = 4;
@@ -25,6 +34,7 @@ struct Parameters {
   /// Kreiss and Oliger's sigma.
   double dissipation = 0.3;
   Gauge gauge;
+  Outside outside{};
 };
 
 }  // namespace dashi::bssn

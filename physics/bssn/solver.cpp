@@ -1,43 +1,11 @@
-#include <cmath>
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/grid/health.hpp>
-#include <dashi/core/reduce/reduce.hpp>
-#include <dashi/physics/bssn/derived.hpp>
+#include <dashi/core/reduce/arithmetic.hpp>
+#include <dashi/physics/bssn/norms.hpp>
 #include <dashi/physics/bssn/solver.hpp>
 
 namespace dashi::bssn {
 namespace {
-
-/// Root-mean-square and largest magnitudes over all cells. Vectors are measured in the grid's flat metric.
-std::vector<Diagnostic> constraint_norms(const Grid& grid, const ConstFields& state, const ConstFields& constraints) {
-  using Sums = ArrayOf<ReproducibleSum, 3>;
-  using Peaks = ArrayOf<Max<Real>, 3>;
-  const auto mine = reduce<Sums, Peaks, Min<Real>>(
-      "dashi::bssn::constraint_norms", grid.exec, packs_of(grid.block.interior),
-      KOKKOS_LAMBDA(const Site& here, Lanes<Sums>& sums, Lanes<Peaks>& peaks, Lanes<Min<Real>>& lapse) {
-        const auto at = cursor_at(constraints, here);
-        const Pack H = at.load(constraint::hamiltonian);
-        const auto M = load_tensor<Vector<Pack>>(at, constraint::momentum);
-        const auto G = load_tensor<Vector<Pack>>(at, constraint::connection);
-        const Kokkos::Array<Pack, 3> squares{H * H, einsum<"i,i">(M, M), einsum<"i,i">(G, G)};
-        for (int n = 0; n < 3; ++n) {
-          sums[n].add(squares[n], here.lanes);
-          peaks[n].add(squares[n], here.lanes);
-        }
-        lapse.add(load(state, here, var::alpha), here.lanes);
-      });
-  const auto [sums, peaks, lapse] = all_reduce("dashi::bssn::constraint_norms", grid.comm, mine);
-
-  const auto cells = static_cast<double>(grid.geometry.cells().cell_count());
-  std::vector<Diagnostic> columns;
-  for (int n = 0; const std::string name : {"hamiltonian", "momentum", "connection"}) {
-    columns.push_back({name + "_rms", std::sqrt(sums[n].value() / cells)});
-    columns.push_back({name + "_max", std::sqrt(double{peaks[n].value()})});
-    ++n;
-  }
-  columns.push_back({"alpha_min", lapse.value()});
-  return columns;
-}
 
 double damping_rate(const Gauge& gauge) { return gauge.shift == Shift::gamma_driver ? gauge.eta : 0; }
 
@@ -115,9 +83,7 @@ double Solver::halo_seconds() const {
 }
 
 std::vector<Diagnostic> Solver::diagnostics() {
-  fill_halo(0);
-  compute_constraints(grids_[0].exec, grids_[0].block, parameters_.order, state_of(0), scratch_of(0));
-  return constraint_norms(grids_[0], state_of(0), scratch_of(0));
+  return constraint_norms(*this, parameters_.order, parameters_.outside);
 }
 
 }  // namespace dashi::bssn

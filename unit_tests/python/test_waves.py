@@ -103,7 +103,7 @@ def test_a_wide_binary_gets_a_cutoff_below_its_waves(tmp_path):
 
 
 def test_the_command_reports_compares_and_draws(tmp_path, capsys):
-    first, second = write_run(tmp_path / "first"), write_run(tmp_path / "$second^^$", TIME[:700])
+    first, second = write_run(tmp_path / "first"), write_run(tmp_path / "$second^^$", 1.3 * TIME[:540])
     picture = tmp_path / "waves.png"
     assert main([str(first), str(second), "-p", "orbits,psi4,strain,ringdown,constraints", "-o", str(picture)]) == 0
     out = " ".join(capsys.readouterr().out.split())

@@ -7,6 +7,7 @@ import numpy as np
 
 from dashi.derived import Array
 from dashi.errors import DashiError
+from dashi.waves.integration import resampled
 from dashi.waves.ringdown import Ringdown
 from dashi.waves.waveform import Mode, Waveform
 
@@ -55,7 +56,7 @@ class Analysis:
         time = reference.retarded_time
         shared = (self.retarded_time[0] <= time) & (time <= self.retarded_time[-1])
         theirs = reference.waveform.psi4[reference.mode][shared]
-        mine = np.interp(time[shared], self.retarded_time, self.waveform.psi4[self.mode])
+        mine = resampled(self.retarded_time, self.waveform.psi4[self.mode], time[shared])
         return float(np.linalg.norm(mine - theirs) / np.linalg.norm(theirs)) if theirs.any() else np.nan
 
 

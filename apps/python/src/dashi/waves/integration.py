@@ -1,4 +1,4 @@
-"""Time integrals of Psi4 that do not drift."""
+"""Operations on sampled signals: resampling, and time integrals that do not drift."""
 
 import math
 from typing import Any
@@ -10,6 +10,16 @@ from dashi.derived import Array
 from dashi.errors import DashiError
 
 Signal = NDArray[np.complexfloating[Any, Any]]
+
+
+def resampled(time: Array, values: Signal, new_time: Array) -> Signal:
+    """By the cubic through the four nearest samples. A time that was sampled keeps its value exactly."""
+    nodes = np.clip(np.searchsorted(time, new_time) - 2, 0, len(time) - 4) + np.arange(4)[:, None]
+    result = np.zeros(len(new_time), dtype=complex)
+    for n, node in enumerate(nodes):
+        others = time[np.delete(nodes, n, axis=0)]
+        result += values[node] * np.prod((new_time - others) / (time[node] - others), axis=0)
+    return result
 
 
 def fixed_frequency_integral(time: Array, values: Signal, cutoff: float, repeats: int = 1) -> Signal:

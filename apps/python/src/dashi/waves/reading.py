@@ -9,8 +9,8 @@ import numpy as np
 from dashi.derived import Array
 from dashi.errors import DashiError
 from dashi.table import Table
-from dashi.waves.integration import Signal
-from dashi.waves.waveform import Mode, Waveform
+from dashi.waves.integration import resampled
+from dashi.waves.waveform import Waveform
 
 Folder = str | os.PathLike[str]
 
@@ -58,8 +58,8 @@ def read_waves(folder: Folder, radius: float | None = None, cutoff: float | None
     if radius not in radii:
         raise DashiError(f"{folder} has no sphere of radius {radius:g}. It has: {', '.join(f'{r:g}' for r in radii)}")
     table = Table.read(_numbered(folder, "waves_r")[radius])
-    if len(table) < 3:
-        raise DashiError(f"{table.path} has {len(table)} rows; a waveform needs at least 3")
+    if len(table) < 4:
+        raise DashiError(f"{table.path} has {len(table)} rows; a waveform needs at least 4")
     for name in table.columns:
         if not np.isfinite(table[name]).all():
             raise DashiError(
@@ -69,11 +69,11 @@ def read_waves(folder: Folder, radius: float | None = None, cutoff: float | None
         raise DashiError(f"{table.path}: the times do not rise from row to row")
 
     time = _even_times(table["time"])
-    psi4: dict[Mode, Signal] = {}
+    psi4 = {}
     for name in table.columns:
         if match := re.fullmatch(r"re(_l([0-9]+)_m(-?[0-9]+))", name):
             values = table[name] + 1j * table["im" + match[1]]
-            psi4[int(match[2]), int(match[3])] = np.interp(time, table["time"], values).astype(complex)
+            psi4[int(match[2]), int(match[3])] = resampled(table["time"], values, time)
     if not psi4:
         raise DashiError(f"{table.path} has no columns of modes, such as re_l2_m2")
     mass = float(table["adm_mass"][0])
