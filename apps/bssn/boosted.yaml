@@ -11,7 +11,8 @@ refinement:
     - {half_width: [12, 6, 6]}
     - {half_width: [8, 3, 3]}
     - {half_width: [6, 1.5, 1.5]}
-bssn: {cfl_number: 0.45, eta: 1}
+# Damping would make the coordinates lag behind the hole for a long time.
+bssn: {cfl_number: 0.45, eta: 0}
 waves: {radii: [26]}
-time: {tend: 48}
-io: {save_dir: data/boosted, history: {dt: 2.4}}
+time: {tend: 42}
+io: {save_dir: data/boosted, history: {steps: 2}}

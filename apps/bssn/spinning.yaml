@@ -13,4 +13,4 @@ refinement:
 bssn: {cfl_number: 0.45, eta: 1}
 waves: {radii: [6, 12]}
 time: {tend: 24}
-io: {save_dir: data/spinning, history: {dt: 2.4}}
+io: {save_dir: data/spinning, history: {steps: 4}}

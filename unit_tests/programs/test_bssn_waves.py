@@ -73,7 +73,7 @@ def test_a_boosted_hole_has_its_momentum_and_moves_with_it(bssn):
     assert charges["adm_p_x"][0] == pytest.approx(0.2, rel=1e-3)
     # The field beyond the sphere holds about 15 P^2 / 8 r of the mass.
     assert charges["adm_mass"][0] + 15 * 0.2**2 / (8 * 20) == pytest.approx(1 + 5 * 0.2**2 / 8, rel=0.003)
-    assert read_tracks(result.folder)[0]["v_x"][-1] == pytest.approx(0.2 / 1.025, rel=0.15)
+    assert read_tracks(result.folder)[0]["v_x"][-1] == pytest.approx(0.2 / 1.025, rel=0.1)
 
 
 def test_a_spinning_hole_stays_and_keeps_its_spin(bssn):
@@ -96,7 +96,8 @@ def test_a_track_follows_the_shift_from_level_to_level_and_ends_at_the_boundary(
         "time": {"tend": 32},
     }
     circling, leaving = read_tracks(bssn(config, *cells(32, 32, 1), levels([4, 2, 1])).folder)
-    assert circling["x"] + 1j * circling["y"] == pytest.approx(2 * np.exp(0.05j * circling["time"]), abs=4e-3)
+    # A step through the angle a errs by 5 a^2 / 12 of its length. Here a <= 0.1, on a path of length 3.2.
+    assert circling["x"] + 1j * circling["y"] == pytest.approx(2 * np.exp(0.05j * circling["time"]), abs=0.013)
     assert set(np.diff(circling["time"])) == {1, 2}
     assert leaving["time"][-1] <= 6
     assert leaving["y"][-1] > 8
