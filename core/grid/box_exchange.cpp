@@ -41,7 +41,8 @@ BoxExchange::BoxExchange(const Exec& exec, const Communicator& comm, const std::
 }
 
 std::span<Real> BoxExchange::Traffic::span_for_mpi(const Message& message) const {
-  return {(staged.is_allocated() ? staged.data() : buffer.data()) + message.first, static_cast<std::size_t>(message.count)};
+  return {(staged.is_allocated() ? staged.data() : buffer.data()) + message.first,
+          static_cast<std::size_t>(message.count)};
 }
 
 void BoxExchange::start(const Real* source, Real* target) {

@@ -32,7 +32,9 @@ std::vector<Point> points_on_sphere(double radius) {
 struct PointJets {
   const Jet* jets;
 
-  Real load(int variable) const { return variable < slice_variables ? static_cast<Real>(jets[variable].value) : 0; }
+  KOKKOS_FUNCTION Real load(int variable) const {
+    return variable < slice_variables ? static_cast<Real>(jets[variable].value) : 0;
+  }
 
   template <class X>
   Gradient<X> gradient(int first) const {

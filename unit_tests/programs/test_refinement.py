@@ -54,6 +54,7 @@ def test_a_level_over_the_whole_domain_evolves_as_a_uniform_grid(bssn):
         assert np.array_equal(refined.levels[1][name], uniform[name]), name
 
 
+@pytest.mark.skipif(PRECISION != "double", reason="without dissipation, float rounding breaks a uniform grid too")
 def test_noise_does_not_grow_at_the_edges_even_without_dissipation(bssn):
     config = {"problem": "robust_stability", "grid": box((28, 1, 1), 0, 28), "bssn": {"dissipation": 0}}
     run = bssn(config | {"refinement": levels(7, centre=(14, 0, 0)), "time": {"tend": 1000}}).run
