@@ -6,12 +6,10 @@
 namespace dashi {
 namespace {
 
-using Kind = Resampling::Kind;
-
 /// Where target cell n starts to read, in halves of a source cell. An odd number takes the second set of weights.
 constexpr Index start_in_halves(const Resampling& resampling, Index n) {
-  if (resampling.kind == Kind::keep) return 2 * n;
-  return resampling.kind == Kind::to_finer ? n + 1 - resampling.points : 4 * n + 2 - resampling.points;
+  if (resampling.kind == Resampling::Kind::keep) return 2 * n;
+  return resampling.kind == Resampling::Kind::to_finer ? n + 1 - resampling.points : 4 * n + 2 - resampling.points;
 }
 
 /// For a position between the middle two of `Points` nodes. Each is one exact quotient, so they mirror exactly.
@@ -124,7 +122,7 @@ void run_pass(const Exec& exec, const Pass& pass, const Real* from, Real* to) {
                             pass.variables,
                             start_in_halves(pass.resampling, 1) - start_in_halves(pass.resampling, 0),
                             start % 2 == 0 ? 0 : 1,
-                            lagrange_weights<Points>(pass.resampling.kind == Kind::to_finer ? 0.25 : 0.5),
+                            lagrange_weights<Points>(pass.resampling.kind == Resampling::Kind::to_finer ? 0.25 : 0.5),
                             lagrange_weights<Points>(0.75)};
   // Where the variables' rows lie end to end they are one long row, however thin the box.
   if (pass.axis > 0 && pass.source.stride[3] == kernel.length && pass.target.stride[3] == kernel.length) {
@@ -139,14 +137,14 @@ void run_pass(const Exec& exec, const Pass& pass, const Real* from, Real* to) {
 }  // namespace
 
 Box Resampling::sources(const Box& targets, int axis) const {
-  if (kind == Kind::keep) return targets;
+  if (kind == Resampling::Kind::keep) return targets;
   // A shift rounds down, also below zero.
   return targets.with_range(axis, start_in_halves(*this, targets.lo[axis]) >> 1,
                             (start_in_halves(*this, targets.hi[axis] - 1) >> 1) + points);
 }
 
 void Pass::run(const Exec& exec, const Real* from, Real* to) const {
-  if (resampling.kind == Kind::keep) return run_pass<1>(exec, *this, from, to);
+  if (resampling.kind == Resampling::Kind::keep) return run_pass<1>(exec, *this, from, to);
   unroll<most_interpolation_points / 2>([&](auto n) {
     constexpr int points = 2 * (decltype(n)::value + 1);
     if (resampling.points == points) run_pass<points>(exec, *this, from, to);

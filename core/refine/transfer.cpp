@@ -13,7 +13,7 @@ using Passes = std::array<Pass, 3>;
 Index3 negated(const Index3& n) { return {-n[0], -n[1], -n[2]}; }
 
 /// Where the cells of a box lie in an array, with the variables' rows end to end as in Interleave::by_row.
-struct Patch {
+struct CompactBox {
   Box cells;
   Index variables;
   Index offset = 0;
@@ -61,8 +61,8 @@ Passes chain(Box targets, const Resamplings& along, const std::array<int, 3>& or
                  axis,
                  targets,
                  variables,
-                 Patch{sources, variables}.at(sources.lo),
-                 Patch{targets, variables}.at(targets.lo)};
+                 CompactBox{sources, variables}.at(sources.lo),
+                 CompactBox{targets, variables}.at(targets.lo)};
     targets = sources;
   }
   return passes;
@@ -115,7 +115,7 @@ std::vector<Region> regions_of_rank(const Grid& fine, FineCells which, int rank)
 }
 
 /// Adds the copies that bring the coarse cells of `patch` to `rank`.
-void plan_gather(const FieldsOnGrid& coarse, const Patch& patch, int rank, ExchangePlan& plan) {
+void plan_gather(const FieldsOnGrid& coarse, const CompactBox& patch, int rank, ExchangePlan& plan) {
   const Grid& grid = coarse.grid;
   const Box owned = with_ghosts(grid.geometry.cells(), grid, ghosts_hold_state);
   for (const Transfer& transfer : transfers_into(patch.cells, grid.decomposition, grid.boundaries)) {
@@ -176,7 +176,7 @@ Prolongation::Prolongation(const FieldsOnGrid& coarse, const FieldsOnGrid& fine,
   for (int rank = 0; rank < fine.grid.comm.size(); ++rank) {
     Index offset = 0;
     for (const Region& region : regions_of_rank(fine.grid, cells, rank)) {
-      const Patch patch{sources_of(region.cells, along).shifted(corner), count, offset};
+      const CompactBox patch{sources_of(region.cells, along).shifted(corner), count, offset};
       offset += patch.size();
       plan_gather(coarse, patch, rank, plan);
       if (rank != fine.grid.comm.rank()) continue;
@@ -259,7 +259,7 @@ Restriction::Restriction(const FieldsOnGrid& coarse, const FieldsOnGrid& fine, c
     for (int axis = 0; axis < 3; ++axis) {
       if (is_halved(axis)) box = box.with_range(axis, ceil_div(box.lo[axis], 2), ceil_div(box.hi[axis], 2));
     }
-    return Patch{box.shifted(covered.lo), count};
+    return CompactBox{box.shifted(covered.lo), count};
   };
   const int me = fine.grid.comm.rank();
   ExchangePlan plan;
@@ -273,7 +273,7 @@ Restriction::Restriction(const FieldsOnGrid& coarse, const FieldsOnGrid& fine, c
     plan_copy(me, rank);
     if (rank != me) plan_copy(rank, me);
   }
-  const Patch results = results_of(me);
+  const CompactBox results = results_of(me);
   Index first_size = 0, second_size = 0;
   for (const Box& layer : layers_of(results.cells, 4 * count)) {
     const Box box = layer.shifted(negated(covered.lo));
