@@ -84,8 +84,9 @@ TEST(Einsum, RearrangesOneTensor) {
 }
 
 TEST(Einsum, ComputesEachDistinctProductOnce) {
-  using Plan = detail::Contraction<"kl,klij->{ij}", Symmetric<double>, Tensor<double, 2, 2>, true>;
-  EXPECT_EQ(Plan::term_count, 36);
+  constexpr detail::IndexFormula formula("kl,klij->{ij}");
+  constexpr auto terms = detail::list_terms<formula.assignments(), Symmetric<double>, Tensor<double, 2, 2>>(formula);
+  EXPECT_EQ(terms.count, 36);
 }
 
 TEST(Einsum, RefusesMalformedFormulas) {
@@ -110,7 +111,7 @@ TEST(Metric, RaisesLowersAndTraces) {
     const Symmetric<double> g = random_metric(seed);
     const Symmetric<double> g_uu = inverse(g);
     const auto A = random_tensor<Symmetric<double>>(seed + 1);
-    const auto v = random_tensor<Vector<double>>(seed + 2);
+    const Vector<double> v{{A(0, 1), 1 + A(1, 2), -A(2, 2)}};
     const Symmetric<double> free = trace_free(A, g, g_uu);
     EXPECT_NEAR(trace(g, g_uu), 3, rounding);
     EXPECT_NEAR(trace(free, g_uu), 0, rounding);
