@@ -1,4 +1,4 @@
-dashi_add_program(dashi-mhd SOURCES main.cpp LIBRARIES dashi::physics)
+dashi_add_program(dashi-mhd SOURCES main.cpp LIBRARIES dashi_mhd)
 
 # Built here too, so that every check sees it.
 if(DASHI_BUILD_TESTS)

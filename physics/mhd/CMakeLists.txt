@@ -1,2 +1,7 @@
-target_sources(dashi_physics PRIVATE application.cpp diagnostics.cpp make_kernels.cpp problems/classic.cpp
-                                     problems/magnetosphere.cpp solver.cpp variables.cpp)
+# Objects of their own, so that dashi-mhd need not wait for BSSN to compile.
+add_library(dashi_mhd OBJECT application.cpp diagnostics.cpp make_kernels.cpp problems/classic.cpp
+                             problems/magnetosphere.cpp solver.cpp variables.cpp)
+target_link_libraries(dashi_mhd PUBLIC dashi::core)
+set_target_properties(dashi_mhd PROPERTIES POSITION_INDEPENDENT_CODE ON)
+dashi_enable_warnings(dashi_mhd)
+target_sources(dashi_physics PRIVATE $<TARGET_OBJECTS:dashi_mhd>)
