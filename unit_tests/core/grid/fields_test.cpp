@@ -36,7 +36,7 @@ void expect_packs_to_match_scalars() {
   const auto a = generate_pack<T>([](int n) { return n % 3 + 1; });
   const auto b = generate_pack<T>([](int n) { return n % 4 + 1; });
   const auto everything = [](auto x, auto y) {
-    const auto bit = [&](auto condition) { return select(condition, x / x, x - x); };
+    const auto bit = [&](auto condition) { return select(condition, x / y, -y); };
     return std::array{bit(x < y),    bit(x <= y),         bit(x > y),
                       bit(x >= y),   bit(x == y),         bit(x != y),
                       bit(!(x < y)), bit(x < y || y < x), bit(x <= y && y <= x),

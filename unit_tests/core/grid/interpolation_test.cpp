@@ -81,8 +81,9 @@ std::array<double, 3> interpolation_errors(Index scale, int ghosts) {
 }
 
 TEST(Interpolation, ConvergesAtItsOrderThroughEverySymmetry) {
-  // In single precision the higher orders reach rounding at once.
-  for (int ghosts = 2; ghosts <= (sizeof(Real) == 8 ? 5 : 2); ++ghosts) {
+  // A third of the coarse grid is four cells thick. In single precision the higher orders reach rounding at once.
+  const int most_ghosts = Communicator::world().size() == 3 ? 4 : 5;
+  for (int ghosts = 2; ghosts <= (sizeof(Real) == 8 ? most_ghosts : 2); ++ghosts) {
     const auto coarse = interpolation_errors(2, ghosts);
     const auto fine = interpolation_errors(4, ghosts);
     for (int derivative = 0; derivative < 3; ++derivative) {
