@@ -10,6 +10,9 @@ endif()
 option(DASHI_BUILD_TESTS "Build unit_tests (needs GoogleTest)" ON)
 option(DASHI_BUILD_BENCHMARKS "Build perf_tests (needs Google Benchmark)" ON)
 option(DASHI_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+# Most of a file's compile time goes into Kokkos' headers.
+option(CMAKE_UNITY_BUILD "Compile several files of a target at once" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many files are compiled at once")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
