@@ -4,7 +4,6 @@
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/comm/session.hpp>
 #include <dashi/core/reduce/reduce.hpp>
-#include <numeric>
 
 using namespace dashi;
 
@@ -12,7 +11,14 @@ using namespace dashi;
 struct Divisor {
   Index value = 0;
 
-  KOKKOS_FUNCTION void add(Index number) { value = std::gcd(value, number); }
+  // Euclid's algorithm. std::gcd compiles for a GPU, but gives 0 there.
+  KOKKOS_FUNCTION void add(Index number) {
+    while (number != 0) {
+      const Index remainder = value % number;
+      value = number;
+      number = remainder;
+    }
+  }
   KOKKOS_FUNCTION void join(const Divisor& other) { add(other.value); }
 };
 

@@ -1,7 +1,7 @@
 // Parallel loops that take a Tuning. On a CPU, a small one runs inline and starts no threads.
 #pragma once
 
-#include <dashi/core/exec/indices.hpp>
+#include <dashi/core/exec/tiles.hpp>
 
 namespace dashi {
 namespace detail {
@@ -12,6 +12,17 @@ struct VisitOne {
   Body body;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index number) const { indices.visit(number, body); }
+};
+
+template <class Body>
+struct VisitTile {
+  DeviceTiles tiles;
+  Body body;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    tiles.visit(team.league_rank(), team.team_rank(), body);
+  }
 };
 
 template <class Space, class Body>
@@ -36,37 +47,20 @@ void for_each(std::string_view label, const Exec& exec, const Domain& domain, co
                        [&](const auto& indices) { detail::for_each_index(label, exec, indices, body, tuning); });
 }
 
-/// Kokkos::parallel_for(label, policy, body), tile by tile, with a Tuning. On a GPU the policy's tile is the block.
-template <class Body>
+/// Kokkos::parallel_for(label, policy, body), tile by tile. A CPU heeds the tuning, and a GPU the registers.
+template <class Body, class Registers = AnyGpuRegisters>
 void for_each(std::string_view label, const Policy& policy, const Body& body,
-              [[maybe_unused]] const Tuning& tuning = {}) {
+              [[maybe_unused]] const Tuning& tuning = {}, Registers /*registers*/ = {}) {
   if constexpr (on_gpu) {
-    Kokkos::parallel_for(std::string(label), policy, body);
+    const detail::DeviceTiles tiles(policy);
+    if (tiles.size() == 0) return;
+    Kokkos::parallel_for(std::string(label),
+                         typename Registers::Teams(policy.space(), tiles.size(), tiles.block_size()),
+                         detail::VisitTile<Body>{tiles, body});
   } else {
-    detail::Indices<3> tiles{};
-    Index iterations = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      const Index extent = policy.m_upper[axis] - policy.m_lower[axis];
-      tiles.extent[axis] = ceil_div(extent, policy.m_tile[axis]);
-      iterations *= extent;
-    }
-    const auto run_tile = [&](Index tile_i, Index tile_j, Index tile_k) {
-      const auto range = [&](int axis, Index tile) {
-        const Index first = policy.m_lower[axis] + tile * policy.m_tile[axis];
-        return std::pair{first, std::min<Index>(first + policy.m_tile[axis], policy.m_upper[axis])};
-      };
-      const auto [i_first, i_last] = range(0, tile_i);
-      const auto [j_first, j_last] = range(1, tile_j);
-      const auto [k_first, k_last] = range(2, tile_k);
-      for (Index k = k_first; k < k_last; ++k) {
-        for (Index j = j_first; j < j_last; ++j) {
-          for (Index i = i_first; i < i_last; ++i) body(i, j, k);
-        }
-      }
-    };
-    const Index tasks = detail::task_count(policy.space(), iterations, tuning, detail::min_packs);
-    detail::share_out(label, policy.space(), tiles.size(), tasks, tuning.schedule,
-                      [&](Index first, Index last) { tiles.walk(first, last, run_tile); });
+    const detail::HostTiles tiles(policy);
+    detail::share_out(label, policy.space(), tiles.size(), tiles.task_count(tuning), tuning.schedule,
+                      [&](Index first, Index last) { tiles.walk(first, last, body); });
   }
 }
 

@@ -66,12 +66,12 @@ Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footpr
 }
 
 Index3 device_tile(const Index3& counts) {
-  // 128 threads can each have the 255 registers that a large stencil needs. Rows come first, for coalescing.
-  Index threads_left = 128;
+  // Rows come first, for coalescing.
+  Index threads_left = gpu_block;
   Index3 tile{1, 1, 1};
   for (int axis = 0; axis < 3; ++axis) {
     const bool has_later_axis = (axis < 1 && counts[1] > 1) || (axis < 2 && counts[2] > 1);
-    const Index most = axis == 0 && has_later_axis ? 32 : (axis == 2 ? 64 : 128);
+    const Index most = axis == 0 && has_later_axis ? 32 : (axis == 2 ? 64 : gpu_block);
     while (tile[axis] < std::min(counts[axis], most) && threads_left > 1) {
       tile[axis] *= 2;
       threads_left /= 2;

@@ -86,10 +86,9 @@ struct GridStride {
 template <class Kernel>
 std::pair<int, int> launch_shape(const Exec& exec, Index count, int lanes, const Tuning& tuning, const Kernel& kernel) {
   constexpr Index most_threads = Index{1} << 30U;
-  constexpr int default_block = 128;
   const Index threads =
       std::max<Index>(1, (tuning.max_tasks > 0 ? std::min(tuning.max_tasks, most_threads) : most_threads) / lanes);
-  const Index wanted = std::max(1, (tuning.block_size > 0 ? tuning.block_size : default_block) / lanes);
+  const Index wanted = std::max(1, (tuning.block_size > 0 ? tuning.block_size : gpu_block) / lanes);
   const Index block =
       std::min<Index>({wanted, threads, Teams(exec, 1, 1, lanes).team_size_max(kernel, Kokkos::ParallelForTag())});
   return {static_cast<int>(std::min(ceil_div(count, block), threads / block)), static_cast<int>(block)};

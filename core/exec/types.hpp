@@ -23,6 +23,9 @@ using Memory = Exec::memory_space;
 
 inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
+/// Threads in a GPU block. So few can each have the 255 registers that a large stencil needs.
+inline constexpr int gpu_block = 128;
+
 /// a / b rounded up, for a >= 0 and b > 0.
 KOKKOS_FORCEINLINE_FUNCTION constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
 

@@ -9,6 +9,13 @@
 /// memory.
 #define DASHI_INLINE __attribute__((always_inline))
 
+/// Goes before a long loop that indexes a small array. A GPU would otherwise move the array from registers to memory.
+#ifdef __CUDA_ARCH__
+#define DASHI_UNROLL_ON_GPU _Pragma("unroll")
+#else
+#define DASHI_UNROLL_ON_GPU
+#endif
+
 namespace dashi {
 
 namespace detail {

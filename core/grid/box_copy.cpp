@@ -19,7 +19,7 @@ void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<P
   std::array<int, 3> axes{0, 1, 2};
   std::ranges::stable_partition(axes, [&](int axis) { return copy.extent[axis] > 1; });
   const auto [along, across, through] = axes;
-  constexpr Index sheet_values = 2048;
+  constexpr Index sheet_values = on_gpu ? 256 : 2048;
   const Index length = std::min(copy.extent[along], sheet_values);
   const Index rows = sheet_values / length;
   for (Index k = 0; k < copy.extent[through]; ++k) {
@@ -47,11 +47,12 @@ void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<P
 }
 
 /// A CPU thread copies a sheet alone. On a GPU a block of threads shares it.
-constexpr int column_workers = on_gpu ? 8 : 1;
-constexpr int row_workers = on_gpu ? 16 : 1;
-constexpr int sheet_workers = column_workers * row_workers;
+constexpr int sheet_workers = on_gpu ? gpu_block : 1;
 
 KOKKOS_INLINE_FUNCTION void copy_sheet(const Sheet sheet, int worker, const Real* source, Real* target) {
+  const int column_workers =
+      Kokkos::min(int{sheet_workers}, static_cast<int>(Kokkos::bit_ceil(static_cast<unsigned>(on_gpu ? sheet.length : 1))));
+  const int row_workers = sheet_workers / column_workers;
   const bool is_contiguous = sheet.source_stride == 1 && sheet.target_stride == 1;
   constexpr int long_row = 8;
   for (int row = worker / column_workers; row < sheet.rows; row += row_workers) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <dashi/core/exec/scratch.hpp>
 #include <dashi/core/exec/tuning.hpp>
 #include <dashi/core/reduce/reducer.hpp>
 #include <span>
@@ -44,10 +45,9 @@ template <class Piece, class R>
 
 /// piece(Run, R*) adds its iterations to result.size() reducers that start as the identity, as `result` must.
 template <class R, class Piece>
-void reduce_on_host(std::string_view label, const Exec& exec, Index iterations, Index min_elems, const Tuning& tuning,
+void reduce_on_host(std::string_view label, const Exec& exec, Index iterations, Index tasks, const Tuning& tuning,
                     const Piece& piece, std::span<R> result) {
   const auto width = static_cast<Index>(result.size());
-  const Index tasks = task_count(exec, iterations, tuning, min_elems);
   const bool follows_tasks = ExactReducer<R> && (tuning.schedule == Schedule::static_shares || tasks == 1);
   const Index wanted = follows_tasks ? tasks : (ExactReducer<R> ? 32 * tasks : fixed_piece_count(iterations));
   // Partial results must not outnumber the iterations.
@@ -90,29 +90,35 @@ struct Fold {
   }
 };
 
-/// The same for a GPU, where the piece takes a Comb. Partial results live in global memory, so R may have any size.
-template <class R, class Piece>
-void reduce_interleaved(std::string_view label, const Exec& exec, Index iterations, const Tuning& tuning,
-                        const Piece& piece, std::span<R> result) {
-  constexpr Index most_workers = Index{1} << 17U;
-  constexpr Index most_bytes = Index{1} << 27U;
-  constexpr Index fan_in = 32;
+/// Joins `count` sets of partial results on the device, and brings the outcome to the host.
+template <class R>
+void fold_into(const Exec& exec, const Tuning& tuning, R* partials, Index count, std::span<R> result) {
+  // One thread joins its share one after another, so large reducers take smaller shares and more rounds.
+  constexpr Index fan_in = sizeof(R) <= 64 ? 32 : 4;
   const auto width = static_cast<Index>(result.size());
-  const Index affordable = most_bytes / static_cast<Index>(result.size_bytes());
-  Index workers = std::clamp<Index>(std::min(iterations, affordable), 1, most_workers);
-  const Kokkos::View<R*, Memory> partials(
-      Kokkos::view_alloc(exec, "dashi::reduce::partials", Kokkos::WithoutInitializing), workers * width);
-  interleave(label, exec, workers, tuning, RunComb<R, Piece>{piece, partials.data(), workers, width});
-  while (workers > 1) {
-    const Index kept = ceil_div(workers, fan_in);
-    interleave("dashi::reduce::fold", exec, kept * width, tuning,
-               Fold<R>{partials.data(), workers * width, kept * width});
-    workers = kept;
+  while (count > 1) {
+    const Index kept = ceil_div(count, fan_in);
+    interleave("dashi::reduce::fold", exec, kept * width, tuning, Fold<R>{partials, count * width, kept * width});
+    count = kept;
   }
   Kokkos::deep_copy(
       exec, Kokkos::View<std::byte*, Kokkos::HostSpace>(std::as_writable_bytes(result).data(), result.size_bytes()),
-      Kokkos::View<std::byte*, Memory>(reinterpret_cast<std::byte*>(partials.data()), result.size_bytes()));
+      Kokkos::View<std::byte*, Memory>(reinterpret_cast<std::byte*>(partials), result.size_bytes()));
   exec.fence("dashi::reduce::result");
+}
+
+/// reduce_on_host for a GPU, where the piece takes a Comb. Partial results live in global memory, so R may have any
+/// size.
+template <class R, class Piece>
+void reduce_interleaved(std::string_view label, const Exec& exec, Index iterations, const Tuning& tuning,
+                        const Piece& piece, std::span<R> result) {
+  constexpr Index most_workers = Index{1} << 18U;
+  constexpr Index most_bytes = Index{1} << 27U;
+  const auto bytes = static_cast<Index>(result.size_bytes());
+  const Index workers = std::clamp<Index>(std::min(iterations, most_bytes / bytes), 1, most_workers);
+  const Scratch partials(workers * bytes);
+  interleave(label, exec, workers, tuning, RunComb<R, Piece>{piece, partials.data<R>(), workers, std::ssize(result)});
+  fold_into(exec, tuning, partials.data<R>(), workers, result);
 }
 
 template <class R, class Piece>
@@ -123,7 +129,8 @@ void reduce_pieces(std::string_view label, const Exec& exec, const Tuning& tunin
   if constexpr (on_gpu) {
     reduce_interleaved(label, exec, iterations, tuning, piece, result);
   } else {
-    reduce_on_host(label, exec, iterations, piece.indices.min_elems, tuning, piece, result);
+    const Index tasks = task_count(exec, iterations, tuning, piece.indices.min_elems);
+    reduce_on_host(label, exec, iterations, tasks, tuning, piece, result);
   }
 }
 

@@ -1,7 +1,8 @@
 // Reductions over this rank's indices. Pass the result to all_reduce (comm/collectives.hpp) for the global one.
 #pragma once
 
-#include <dashi/core/exec/indices.hpp>
+#include <dashi/core/exec/tiles.hpp>
+#include <dashi/core/reduce/kokkos_reducer.hpp>
 #include <dashi/core/reduce/partials.hpp>
 #include <dashi/core/reduce/reducers.hpp>
 #include <dashi/core/reduce/values.hpp>
@@ -86,6 +87,47 @@ struct ViewPiece {
   }
 };
 
+/// Each warp of a tile leaves one partial result, so that none waits for another.
+template <class R, class Body>
+struct ReduceTile {
+  DeviceTiles tiles;
+  Body body;
+  R* partials;
+  int lanes;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    int thread = 0;
+    const auto lanes_of_warp = Kokkos::ThreadVectorRange(team, lanes);
+    Kokkos::parallel_for(lanes_of_warp, [&](int lane) { thread = team.team_rank() * lanes + lane; });
+    R own{};
+    tiles.visit(team.league_rank(), thread, body, own);
+    R all{};
+    Kokkos::parallel_reduce(lanes_of_warp, [&](int /*lane*/, R& partial) { partial.join(own); }, KokkosReducer<R>(all));
+    Kokkos::single(Kokkos::PerThread(team),
+                   [&] { partials[Index{team.league_rank()} * team.team_size() + team.team_rank()] = all; });
+  }
+};
+
+template <class Registers, class R, class Body>
+void reduce_tiles(std::string_view label, const Exec& exec, const DeviceTiles& tiles, const Body& body,
+                  const Tuning& tuning, R& result) {
+  const int lanes = std::min(tiles.block_size(), Teams::vector_length_max());
+  const int warps = tiles.block_size() / lanes;
+  const Index count = Index{tiles.size()} * warps;
+  const Scratch partials(count * Index{sizeof(R)});
+  Kokkos::parallel_for(std::string(label), typename Registers::Teams(exec, tiles.size(), warps, lanes),
+                       ReduceTile<R, Body>{tiles, body, partials.data<R>(), lanes});
+  fold_into(exec, tuning, partials.data<R>(), count, std::span(&result, 1));
+}
+
+template <class Registers, class R, class Body>
+void reduce_tiles(std::string_view label, const Exec& exec, const HostTiles& tiles, const Body& body,
+                  const Tuning& tuning, R& result) {
+  reduce_on_host(label, exec, tiles.size(), tiles.task_count(tuning), tuning,
+                 ReducePiece<HostTiles, Body, R>{tiles, body}, std::span(&result, 1));
+}
+
 }  // namespace detail
 
 /// Reduces over `domain` (see exec/indices.hpp), with one or more reducers in one pass. The body takes the indices and
@@ -98,6 +140,19 @@ Reduced<R...> reduce(std::string_view label, const Exec& exec, const Domain& dom
     detail::reduce_pieces(label, exec, tuning, detail::ReducePiece<Space, Body, R...>{indices, body},
                           std::span(&result, 1));
   });
+  return result;
+}
+
+/// Reduces tile by tile, as for_each runs a policy: for a stencil that finds a maximum, say, on its way. The body takes
+/// (p, j, k, R&). Tiles differ with the thread count, so R must be exact; a GPU keeps one for each tile, so it must be
+/// small.
+template <ExactReducer R, class Body, class Registers = AnyGpuRegisters>
+  requires(sizeof(R) <= 64)
+R reduce(std::string_view label, const Policy& policy, const Body& body, const Tuning& tuning = {},
+         Registers /*registers*/ = {}) {
+  const std::conditional_t<on_gpu, detail::DeviceTiles, detail::HostTiles> tiles(policy);
+  R result{};
+  if (tiles.size() > 0) detail::reduce_tiles<Registers>(label, policy.space(), tiles, body, tuning, result);
   return result;
 }
 

@@ -13,16 +13,17 @@ DASHI_OUTLINED_FUNCTION void add_rates(const Cursor<const Real>& source, const G
   apply_shift_choice(gauge.shift, work.rate);
 }
 
+/// One kernel for each stencil: a GPU keeps more of its scratch in registers when no branch separates it from its use.
+template <class Stencil>
 struct StageKernel {
   Stage stage;
   Parameters parameters;
   Segments segments;
   InverseSpacing inverse_h;
-  bool is_3d;
   /// Segments advance along this axis, so only the row furthest ahead on it is not in cache yet.
   int marching_axis;
   /// For the ghosts at the two ends of each row; an empty box where this kernel has none to advance.
-  Kokkos::Array<RadiativeRule, 2> row_ends{};
+  Kokkos::Array<RadiativeRule, 2> row_ends;
 
   /// Calls visit(rule, site) for each pack of radiative ghosts that borders the segment.
   template <class Visit>
@@ -39,7 +40,6 @@ struct StageKernel {
     }
   }
 
-  template <class Stencil>
   DASHI_OUTLINED_FUNCTION void apply_stencils(const Segment& segment, const Segment& next, Work* work) const {
     const Real* upcoming = cursor_at(stage.source, next.site(0)).shifted(marching_axis, Stencil::radius + 1).cell;
     const Sweep<Stencil> sweep{Stencil(inverse_h), cursor_at(stage.source, segment.site(0)), segment.packs, work,
@@ -51,11 +51,7 @@ struct StageKernel {
     const Segment segment = segments.at(s, j, k);
     const Segment next = on_gpu ? segment : segments.after(s, j, k);
     Work work[longest_segment];
-    with_stencil(parameters.order, inverse_h, [&]<int Order>(const Stencil<Order>& /*stencil*/) DASHI_INLINE {
-      // A GPU gains nothing from a second copy: all its threads take the same branches.
-      is_3d ? apply_stencils<Stencil<Order, !on_gpu>>(segment, next, work)
-            : apply_stencils<Stencil<Order>>(segment, next, work);
-    });
+    apply_stencils(segment, next, work);
     for (int p = 0; p < segment.packs; ++p) {
       // The equations take long enough to hide the wait for memory.
       prefetch_for_advance(stage, next.site(p));
@@ -80,12 +76,22 @@ void advance_interior(const Exec& exec, const Block& block, const Box& box, cons
                       const Parameters& parameters, const Stage& stage) {
   const Geometry& geometry = block.geometry;
   const Segments segments(exec, box, {var::count, stencil_ghosts(parameters.order)});
-  const bool is_3d = !on_gpu && geometry.active(0) && geometry.active(1) && geometry.active(2);
-  StageKernel kernel{stage, parameters, segments, inverse_spacing(geometry), is_3d, geometry.last_active_axis()};
+  const InverseSpacing inverse_h = inverse_spacing(geometry);
+  Kokkos::Array<RadiativeRule, 2> row_ends{};
   const int axis = box.lane_axis;
-  if (box.lo[axis] == block.interior.lo[axis]) kernel.row_ends[0] = {block, zones.row_ends[0], parameters.gauge};
-  if (box.hi[axis] == block.interior.hi[axis]) kernel.row_ends[1] = {block, zones.row_ends[1], parameters.gauge};
-  for_each("dashi::bssn::stage", segments.policy(exec), kernel, {.min_elems = 2});
+  if (box.lo[axis] == block.interior.lo[axis]) row_ends[0] = {block, zones.row_ends[0], parameters.gauge};
+  if (box.hi[axis] == block.interior.hi[axis]) row_ends[1] = {block, zones.row_ends[1], parameters.gauge};
+  const auto run = [&]<class Chosen>(std::type_identity<Chosen> /*stencil*/) {
+    const StageKernel<Chosen> kernel{stage, parameters, segments, inverse_h, geometry.last_active_axis(), row_ends};
+    for_each("dashi::bssn::stage", segments.policy(exec), kernel, {.min_elems = 2}, GpuRegisters<255>());
+  };
+  const bool is_3d = geometry.active(0) && geometry.active(1) && geometry.active(2);
+  const auto run_order = [&]<int Order>(std::integral_constant<int, Order> /*order*/) {
+    is_3d ? run(std::type_identity<Stencil<Order, true>>()) : run(std::type_identity<Stencil<Order>>());
+  };
+  if (parameters.order == 4) run_order(std::integral_constant<int, 4>());
+  if (parameters.order == 6) run_order(std::integral_constant<int, 6>());
+  if (parameters.order == 8) run_order(std::integral_constant<int, 8>());
 }
 
 }  // namespace dashi::bssn

@@ -3,6 +3,7 @@
 
 #include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/grid/grid.hpp>
+#include <dashi/core/reduce/reduce.hpp>
 #include <dashi/physics/eos/ideal_gas.hpp>
 #include <dashi/physics/mhd/kernels.hpp>
 #include <memory>
@@ -10,10 +11,11 @@
 namespace dashi::mhd {
 namespace detail {
 
-// A pass is a Stage, a ViscosityPass or a Reading. It has a policy, and pass(p, j, k, sink) calls
+// A pass is a Stage, a ViscosityPass or a Reading. It has a policy and Registers, and pass(p, j, k, sink) calls
 // sink(Site, Primitive<Pack>) with each new state that it finds.
 
 struct Reading {
+  using Registers = AnyGpuRegisters;
   Box box;
   ConstFields state;
 
@@ -22,7 +24,9 @@ struct Reading {
   template <class Sink>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Index j, Index k, const Sink& sink) const {
     const Site here = pack_at(box, p, j, k);
-    sink(here, load_primitive(cursor_at(state, here)));
+    const auto at = cursor_at(state, here);
+    at.prefetch_ahead<var::count>();
+    sink(here, load_primitive(at));
   }
 };
 
@@ -45,36 +49,34 @@ struct Discard {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& /*here*/, const Primitive<Pack>& /*q*/) const {}
 };
 
+/// An iteration takes 100 ns or more, so a few dozen repay a thread.
+inline constexpr Tuning heavy_iterations{.min_elems = 32};
+
 template <class Pass>
 void run_pass(const char* label, const Exec& exec, const Pass& pass, const Store& sink) {
-  // An iteration takes 100 ns or more, so a few dozen repay a thread.
   for_each(label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); },
-           {.min_elems = 32});
+           heavy_iterations, typename Pass::Registers());
 }
 
 template <class Pass, class Sink, class Eos>
 Real run_pass(const char* label, const Exec& exec, const Pass& pass, const Sink& sink, const Block& block,
               const Eos& eos, const SpeedProbe& probe) {
-  Real largest = 0;
-  Kokkos::parallel_reduce(
-      label, pass.policy(exec),
-      KOKKOS_LAMBDA(Index p, Index j, Index k, Real & so_far) {
-        pass(p, j, k, [&](const Site& here, const Primitive<Pack>& q) DASHI_INLINE {
-          sink(here, q);
-          Pack speed = signal_speed(q, eos, probe.weights);
-          if (probe.speed.data() != nullptr) {
-            cursor_at(probe.speed, here).template prefetch_ahead<1>();
-            store(probe.speed, here, speed);
-          }
-          if (probe.excluded_radius >= 0) {
-            const Vector<Pack> x = block.position(here);
-            speed = select(dot(x, x) > Pack(probe.excluded_radius * probe.excluded_radius), speed, Real(0) * speed);
-          }
-          so_far = max_of_lanes(here.inside_or(infinite_if_unphysical(speed, q), 0), so_far);
-        });
-      },
-      Kokkos::Max<Real>(largest));
-  return largest;
+  const auto body = KOKKOS_LAMBDA(Index p, Index j, Index k, Max<Real> & largest) {
+    pass(p, j, k, [&](const Site& here, const Primitive<Pack>& q) DASHI_INLINE {
+      sink(here, q);
+      Pack speed = signal_speed(q, eos, probe.weights);
+      if (probe.speed.data() != nullptr) {
+        cursor_at(probe.speed, here).template prefetch_ahead<1>();
+        store(probe.speed, here, speed);
+      }
+      if (probe.excluded_radius >= 0) {
+        const Vector<Pack> x = block.position(here);
+        speed = select(dot(x, x) > Pack(probe.excluded_radius * probe.excluded_radius), speed, Real(0) * speed);
+      }
+      largest.add(max_of_lanes(here.inside_or(infinite_if_unphysical(speed, q), 0), largest.best));
+    });
+  };
+  return reduce<Max<Real>>(label, pass.policy(exec), body, heavy_iterations, typename Pass::Registers()).value_or(0);
 }
 
 template <class Eos, class Source>

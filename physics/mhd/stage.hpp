@@ -1,6 +1,7 @@
 // One Runge-Kutta stage at one pack.
 #pragma once
 
+#include <dashi/core/exec/tiles.hpp>
 #include <dashi/physics/mhd/flux.hpp>
 #include <dashi/physics/mhd/sources.hpp>
 
@@ -22,6 +23,8 @@ struct StageInput {
 template <class Eos, class Source>
 class Stage {
  public:
+  using Registers = GpuRegisters<128>;
+
   Stage(const Block& block, const Box& box, const Eos& eos, const Source& source, const StageInput& input)
       : block_(block),
         box_(box),

@@ -8,7 +8,8 @@ namespace dashi::mhd {
 
 /// Positions in the state: density, velocity, magnetic field, internal energy per mass, and the cleaning scalar psi.
 namespace var {
-inline constexpr int ro = 0, v = 1, b = 4, ei = 7, ph = 8;
+// Enumerators, because Kokkos 4 takes an array's index by reference, and a GPU cannot refer to a host constant.
+enum : int { ro = 0, v = 1, b = 4, ei = 7, ph = 8 };  // NOLINT(performance-enum-size)
 inline constexpr int count = 9;
 }  // namespace var
 

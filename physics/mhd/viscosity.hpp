@@ -30,7 +30,8 @@ KOKKOS_FORCEINLINE_FUNCTION T switched_jump(const T& difference, const T& half_s
   const T one(Real(1));
   const T jump = difference - half_slopes;
   const T size = max(abs(difference), T(Real(1e-20)));
-  const T ratio = min(jump / select(difference < zero, -size, size), one);
+  // A GPU divides slowly when the numerator is zero, as it is wherever a variable is uniform.
+  const T ratio = min(jump * (one / select(difference < zero, -size, size)), one);
   const T phi = max(fma(T(limiter.steepness), ratio - one, one), zero);
   return select(ratio > zero, phi * jump, zero);
 }

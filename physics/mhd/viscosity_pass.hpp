@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dashi/core/exec/strip.hpp>
+#include <dashi/core/exec/tiles.hpp>
 #include <dashi/core/grid/geometry.hpp>
 #include <dashi/physics/mhd/state.hpp>
 #include <dashi/physics/mhd/viscosity.hpp>
@@ -24,6 +25,8 @@ struct ViscosityInput {
 template <bool AlongLanes>
 class ViscosityPass {
  public:
+  using Registers = GpuRegisters<80>;
+
   ViscosityPass(const Geometry& geometry, const Box& box, const ViscosityInput& input)
       : strips_{box, input.axis},
         state_(input.state),
@@ -85,17 +88,18 @@ class ViscosityPass {
       weight[m] = weight_ * (c.shifted(axis, m * pitch - 1).load() + c.shifted(axis, m * pitch).load());
     });
 
-    Kokkos::Array<Conserved<Pack>, Length> change;
+    // All variables first, so that their waits for memory overlap.
+    Kokkos::Array<Conserved<Pack>, Length> u;
+    DASHI_UNROLL_ON_GPU
+    for (int m = 0; m < Length; ++m) u[m] = to_conserved(load_primitive(q.shifted(axis, m * pitch)));
+    DASHI_UNROLL_ON_GPU
     for (int n = 0; n < var::count; ++n) {
       strips_.template prefetch_following<Length>(q.variable(n), first, reach);
       const auto flux = fluxes(q, n, weight);
-      unroll<Length>([&](int m) DASHI_INLINE { change[m][n] = strips_.one_cell_on(flux, m) - flux[m]; });
+      unroll<Length>([&](int m) DASHI_INLINE { u[m][n] = u[m][n] + (strips_.one_cell_on(flux, m) - flux[m]); });
     }
-    for (int m = 0; m < Length; ++m) {
-      Conserved<Pack> u = to_conserved(load_primitive(q.shifted(axis, m * pitch)));
-      unroll<var::count>([&](int n) DASHI_INLINE { u[n] = u[n] + change[m][n]; });
-      sink(first.shifted(axis, m * pitch), to_primitive(u));
-    }
+    DASHI_UNROLL_ON_GPU
+    for (int m = 0; m < Length; ++m) sink(first.shifted(axis, m * pitch), to_primitive(u[m]));
   }
 
   Strips<AlongLanes> strips_;
