@@ -1,6 +1,6 @@
 # The commands run straight from the sources, so they need neither a build nor pip.
 find_program(DASHI_PYTHON python3 DOC "The Python that runs the commands and the tests written in Python")
-foreach(command plot waves)
+foreach(command compare plot waves)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/bin/dashi-${command} @ONLY CONTENT [[#!/usr/bin/env python3
 import sys
 

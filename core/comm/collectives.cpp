@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <dashi/core/comm/collectives.hpp>
+#include <dashi/core/comm/traffic.hpp>
 #include <map>
 
 namespace dashi {
@@ -183,6 +184,7 @@ std::shared_ptr<Collective> start(std::string_view label, const Communicator& co
         fmt::format("{} '{}': there is no rank {} among {}", name_of(kind), label, *root, comm.size()));
   }
   if (comm.size() == 1) return nullptr;
+  ++sent_traffic().collectives;
   static const Operation envelopes(sizeof(Envelope), &join_envelopes);
   auto collective = std::make_shared<Collective>(Collective{comm, data, std::move(owner), operation});
   Envelope& sent = collective->sent;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/comm/messages.hpp>
+#include <dashi/core/comm/traffic.hpp>
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
 #endif
@@ -32,6 +33,8 @@ void Messages::receive(std::span<std::byte> buffer, int from_rank) {
 }
 
 void Messages::send(std::span<const std::byte> buffer, int to_rank) {
+  ++sent_traffic().messages;
+  sent_traffic().bytes += std::ssize(buffer);
   for (std::size_t done = 0; done < buffer.size(); done += longest_piece) {
     MPI_Isend(&buffer[done], piece_length(buffer.size() - done), MPI_BYTE, to_rank, message_tag, comm_.native(),
               &requests_.emplace_back());

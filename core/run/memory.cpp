@@ -2,11 +2,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/io/collectively.hpp>
 #include <dashi/core/run/console.hpp>
 #include <dashi/core/run/memory.hpp>
+#include <dashi/core/run/node.hpp>
 #include <fstream>
 
 namespace dashi {
@@ -16,15 +16,6 @@ struct Bytes {
   double total = 0;
   void join(const Bytes& other) { total += other.total; }
 };
-
-/// The ranks with this one's host name.
-Communicator ranks_of_node(const Communicator& comm) {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  const std::size_t hash = std::hash<std::string_view>{}(name.data());
-  constexpr std::size_t colour_bits = 0x7fffffff;
-  return comm.split(static_cast<int>(hash & colour_bits)).split(static_cast<int>((hash >> 32U) & colour_bits));
-}
 
 /// Batch systems and containers set their limit on this process's control group or on one above it.
 double node_memory() {

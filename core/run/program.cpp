@@ -5,6 +5,7 @@
 #include <dashi/core/comm/session.hpp>
 #include <dashi/core/io/collectively.hpp>
 #include <dashi/core/io/miso/miso.hpp>
+#include <dashi/core/run/binding.hpp>
 #include <dashi/core/run/command_line.hpp>
 #include <dashi/core/run/common_keys.hpp>
 #include <dashi/core/run/memory.hpp>
@@ -99,11 +100,17 @@ std::string describe_levels(const Hierarchy& levels, const std::string& lead) {
   return text;
 }
 
+struct Launch {
+  double clock = clock_seconds();
+  /// Whether the run is all that this process does, so that its binding is the run's to report.
+  bool owns_process = false;
+};
+
 /// Owns the solver, so that a failure is reported before its destructor can wait for a message.
 class Program {
  public:
-  Program(const Application& application, const Communicator& comm, Console& console, double launched)
-      : application_(application), comm_(comm), console_(console), launched_(launched) {}
+  Program(const Application& application, const Communicator& comm, Console& console, const Launch& launch)
+      : application_(application), comm_(comm), console_(console), launch_(launch) {}
 
   ExitStatus execute(const std::vector<std::string>& arguments) {
     using Action = CommandLine::Action;
@@ -148,11 +155,19 @@ class Program {
     return snapshots;
   }
 
+  void report_binding(const std::string& lead) {
+    if (!launch_.owns_process) return;
+    const Binding binding = survey_binding(comm_);
+    console_.say(lead + "Binding: " + binding.summary);
+    for (const std::string& warning : binding.warnings) console_.warn(warning);
+  }
+
   ExitStatus check() {
     check_start(peek());
     for (const std::string& warning : setup_->config.warnings()) console_.warn(warning);
     console_.say(setup_->config.yaml() + "# " + describe_job(application_, *setup_) +
                  describe_levels(setup_->levels, "# "));
+    report_binding("# ");
     require_memory(application_, *setup_);
     try {
       if (writes()) on_first_rank(comm_, [&] { folder_->inspect(); });
@@ -172,11 +187,12 @@ class Program {
     console_.say(fmt::format("{} {} ({}, {}): {}", application_.name, DASHI_VERSION, DASHI_BACKEND_NAME,
                              DASHI_PRECISION_NAME,
                              describe_job(application_, *setup_) + describe_levels(setup_->levels, "  ")));
+    report_binding("");
 
     solver_ = make_solver(application_, *setup_);
     std::optional<Output> output;
     if (writes()) output.emplace(application_, *setup_, *solver_, *folder_);
-    TimeLoop loop(*setup_, *solver_, output ? &*output : nullptr, console_, launched_);
+    TimeLoop loop(*setup_, *solver_, output ? &*output : nullptr, console_, launch_.clock);
     if (snapshots.empty()) return loop.run_afresh(start_afresh(application_, *setup_, *solver_, console_));
     const double start = clock_seconds();
     const Checkpoint checkpoint = resume(application_, *setup_, *solver_, folder_->snapshots(), snapshots, console_);
@@ -186,16 +202,16 @@ class Program {
   const Application& application_;
   const Communicator& comm_;
   Console& console_;
-  double launched_;
+  Launch launch_;
   std::optional<Setup> setup_;
   std::optional<ResultsFolder> folder_;
   std::unique_ptr<Solver> solver_;
 };
 
-int run_since(double launched, const Application& application, const std::vector<std::string>& arguments,
+int run_since(const Launch& launch, const Application& application, const std::vector<std::string>& arguments,
               std::ostream& out, std::ostream& err, const Communicator& comm) {
   Console console(application.name, out, err, comm.rank() == 0);
-  Program program(application, comm, console, launched);
+  Program program(application, comm, console, launch);
   try {
     return program.execute(arguments);
   } catch (const std::exception& error) {
@@ -208,15 +224,15 @@ int run_since(double launched, const Application& application, const std::vector
 int run_program(const Application& application, const std::vector<std::string>& arguments, std::ostream& out,
                 std::ostream& err, const Communicator& comm) {
   const StopSignals signals;
-  return run_since(clock_seconds(), application, arguments, out, err, comm);
+  return run_since({}, application, arguments, out, err, comm);
 }
 
 int run_main(int argc, char** argv, const Application& application) {
   // Before MPI starts, which can take long: that counts towards time.max_wall, and a signal meanwhile is not lost.
-  const double launched = clock_seconds();
+  const Launch launch{.owns_process = true};
   const StopSignals signals;
   const Session session(argc, argv);
-  return run_since(launched, application, {argv + 1, argv + argc}, std::cout, std::cerr, Communicator::world());
+  return run_since(launch, application, {argv + 1, argv + argc}, std::cout, std::cerr, Communicator::world());
 }
 
 }  // namespace dashi

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <dashi/core/comm/gather.hpp>
 #include <dashi/core/comm/messages.hpp>
 #include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/solve/transfer.hpp>
@@ -43,16 +44,10 @@ using CellsByRank = std::vector<std::vector<Index3>>;
 
 /// Sends each rank the cells asked of it, and returns those that each asks of this one.
 CellsByRank swap_requests(const Communicator& comm, const CellsByRank& asked) {
+  std::vector<std::uint64_t> sent(comm.size());
+  std::ranges::transform(asked, sent.begin(), std::ranges::size);
+  const std::vector<std::uint64_t> received = swap_counts("dashi::elliptic::plan", comm, sent);
   Messages messages(comm, "dashi::elliptic::plan");
-  std::vector<std::size_t> sent(comm.size());
-  std::vector<std::size_t> received(comm.size());
-  for (int rank = 0; rank < comm.size(); ++rank) {
-    if (rank == comm.rank()) continue;
-    sent[rank] = asked[rank].size();
-    messages.receive(std::as_writable_bytes(std::span(&received[rank], 1)), rank);
-    messages.send(std::as_bytes(std::span(&sent[rank], 1)), rank);
-  }
-  messages.wait();
   CellsByRank owed(comm.size());
   for (int rank = 0; rank < comm.size(); ++rank) {
     owed[rank].resize(received[rank]);

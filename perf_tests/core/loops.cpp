@@ -1,58 +1,55 @@
 // Dashi's loops against the bandwidth, a plain loop and Kokkos' default policy.
-#include <dashi/core/comm/communicator.hpp>
 #include <dashi/core/exec/field.hpp>
-#include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/exec/unroll.hpp>
-#include <support/measure.hpp>
+#include <support/arrays.hpp>
+#include <support/benchmarks.hpp>
+#include <support/simulation.hpp>
 
 namespace dashi::perf {
 namespace {
 
-using benchmark::State;
-
-Index triad_length() { return (Index{1} << 27U) / 3 / Communicator::world().size(); }
-
-void vector_triad(State& state) {
-  const Index count = triad_length();
+Workload vector_triad(const Job& job) {
+  const Index count = job.array_length<double>() / 3;
   const auto a = make_array(count, 0.0);
   const auto b = make_array(count, 1.0);
   const auto c = make_array(count, 2.0);
   const auto triad = KOKKOS_LAMBDA(Index n) { a(n) = b(n) + 3 * c(n); };
-  measure_traffic(state, 3 * count * Index{sizeof(double)}, Limit::triad,
-                  [&] { for_each("dashi::perf::triad", Exec(), a, triad); });
+  return {.run = [=] { for_each("dashi::perf::triad", Exec(), a, triad); },
+          .bytes = 3 * count * Index{sizeof(double)},
+          .flops = 2 * count,
+          .limit = Limit::triad};
 }
 
-/// On fields with ghosts, and rows that end in a partial pack.
-void field_triad(State& state, bool on_packs) {
-  const Box box = box_of_size({350, 350, triad_length() / (350 * 350)}).shifted({2, 2, 2});
+Workload field_triad(const Job& job, bool on_packs) {
+  const Box box = box_with_about(job.array_length<Real>() / 3);
   const Field a = make_field(Exec(), "dashi::perf::a", box);
   const Field b = make_field(Exec(), "dashi::perf::b", box);
   const Field c = make_field(Exec(), "dashi::perf::c", box);
   const auto cell = KOKKOS_LAMBDA(Index i, Index j, Index k) { a(i, j, k) = b(i, j, k) + 3 * c(i, j, k); };
   const auto pack = KOKKOS_LAMBDA(const Site& here) { store(a, here, load(b, here) + Real(3) * load(c, here)); };
-  measure_traffic(state, 3 * box.cell_count() * Index{sizeof(Real)}, Limit::triad, [&] {
+  const auto run = [=] {
     if (on_packs) return for_each("dashi::perf::triad", Exec(), packs_of(box), pack);
     for_each("dashi::perf::triad", Exec(), box, cell);
-  });
+  };
+  return work_on_cells(run, box.cell_count(), 3, 2);
 }
 
+constexpr Index small_length = 100;
+
 template <class Loop>
-void time_small_loop(State& state, const Loop& loop) {
-  constexpr int calls = 10000;
-  const double seconds = measure(state, [&] {
+Workload many_calls_of(Loop loop) {
+  constexpr int calls = 1000;
+  const auto run = [=]() mutable {
     for (int call = 0; call < calls; ++call) {
       loop();
       benchmark::ClobberMemory();
     }
-  });
-  state.counters["ns_per_loop"] = 1e9 * seconds / calls;
+  };
+  return {.run = run, .calls = calls};
 }
 
-void small_plain_loop(State& state) {
-  std::vector<double> x(state.range(0), 1.0);
-  std::vector<double> y(state.range(0));
-  benchmark::DoNotOptimize(y.data());
-  time_small_loop(state, [&] {
+Workload small_plain_loop(const Job& /*job*/) {
+  return many_calls_of([x = std::vector(small_length, 1.0), y = std::vector(small_length, 0.0)]() mutable {
     for (std::size_t n = 0; n < x.size(); ++n) y[n] += 3 * x[n];
   });
 }
@@ -65,11 +62,11 @@ void add_scaled(const Exec& exec, const Kokkos::View<double*, Memory>& y, const 
   Kokkos::parallel_for("dashi::perf::small", Kokkos::RangePolicy<Exec>(exec, 0, y.size()), body);
 }
 
-void small_loop(State& state, bool by_dashi) {
+Workload small_loop(bool by_dashi) {
   const Exec exec;
-  const auto x = make_array(state.range(0), 1.0);
-  const auto y = make_array(state.range(0), 0.0);
-  time_small_loop(state, [&] { add_scaled(exec, y, x, by_dashi); });
+  const auto x = make_array(small_length, 1.0);
+  const auto y = make_array(small_length, 0.0);
+  return many_calls_of([=] { add_scaled(exec, y, x, by_dashi); });
 }
 
 constexpr int gas_variables = 5;
@@ -119,9 +116,10 @@ KOKKOS_FORCEINLINE_FUNCTION Gas<T> euler_step(const Read& read) {
   return next;
 }
 
-void large_stencil(State& state, bool by_dashi) {
+/// Each rank has a cube of its own.
+Workload large_stencil(Index edge, bool by_dashi) {
   const Exec exec;
-  const Box box = box_of_size({state.range(0), state.range(0), state.range(0)}).shifted({2, 2, 2});
+  const Box box = box_of_size(cube(edge)).shifted({2, 2, 2});
   const Fields now = make_fields(exec, "dashi::perf::now", box, gas_variables);
   const Fields next = make_fields(exec, "dashi::perf::next", box, gas_variables);
   for_each(
@@ -146,22 +144,35 @@ void large_stencil(State& state, bool by_dashi) {
                                         DASHI_INLINE { return *at.shifted(axis, distance).variable(n).cell; });
     for (int n = 0; n < gas_variables; ++n) *cursor_at(next, here).variable(n).cell = u[n];
   };
-  const double seconds = measure(state, [&] {
+  const auto run = [=] {
     if (by_dashi) return for_each("dashi::perf::stencil", pack_policy(exec, box, {gas_variables, 2}), pack);
     Kokkos::parallel_for("dashi::perf::stencil", Kokkos::MDRangePolicy<Exec, Kokkos::Rank<3>>(box.lo, box.hi), cell);
-  });
-  state.counters["ns_per_cell"] = 1e9 * seconds / static_cast<double>(box.cell_count());
+  };
+  // Along each axis: four fluxes of 22 flops and their sums, then the dissipation.
+  constexpr Index flops = 3 * (4 * (22 + 4 * gas_variables) + 3 * gas_variables + 1);
+  return work_on_cells(run, box.cell_count(), 2 * gas_variables, flops);
 }
 
-const std::array loop_benchmarks{
-    add("elementwise/vector", vector_triad),
-    add("elementwise/cells", [](State& state) { field_triad(state, false); }),
-    add("elementwise/packs", [](State& state) { field_triad(state, true); }),
-    add("small_loop/plain", small_plain_loop)->Arg(100),
-    add("small_loop/dashi", [](State& state) { small_loop(state, true); })->Arg(100),
-    add("small_loop/parallel_for", [](State& state) { small_loop(state, false); })->Arg(100),
-    add("stencil/dashi", [](State& state) { large_stencil(state, true); })->Arg(37)->Arg(128),
-    add("stencil/default_mdrange", [](State& state) { large_stencil(state, false); })->Arg(37)->Arg(128)};
-
 }  // namespace
+
+void add_loops(Suite& suite) {
+  suite.add("elementwise/vector", vector_triad);
+  suite.add_extra("elementwise/cells", [](const Job& job) { return field_triad(job, false); });
+  suite.add("elementwise/packs", [](const Job& job) { return field_triad(job, true); });
+  suite.add_extra("small_loop/plain/100", small_plain_loop);
+  suite.add("small_loop/dashi/100", [](const Job&) { return small_loop(true); });
+  suite.add("small_loop/parallel_for/100", [](const Job&) { return small_loop(false); });
+  const Index edge = suite.job().sizes.mhd_edge;
+  const auto share = [](const Job& job, Index whole) {
+    return std::lround(static_cast<double>(whole) / std::cbrt(static_cast<double>(job.group.size())));
+  };
+  suite.add(fmt::format("stencil/dashi/{}", edge), [=](const Job& job) { return large_stencil(share(job, edge), true); });
+  for (const Index other : {Index{37}, edge}) {
+    for (const bool by_dashi : {true, false}) {
+      suite.add_extra(fmt::format("stencil/{}/{}", by_dashi ? "dashi" : "default_mdrange", other),
+                      [=](const Job& job) { return large_stencil(share(job, other), by_dashi); });
+    }
+  }
+}
+
 }  // namespace dashi::perf

@@ -1,21 +1,14 @@
-// Reductions against the read bandwidth, and the cost of a collective. Sizes are totals over all ranks.
-#include <dashi/core/comm/collectives.hpp>
+// Reductions against the read bandwidth.
 #include <dashi/core/exec/field.hpp>
 #include <dashi/core/grid/profile.hpp>
 #include <dashi/core/reduce/segmented.hpp>
 #include <random>
-#include <support/measure.hpp>
+#include <support/arrays.hpp>
+#include <support/benchmarks.hpp>
+#include <support/simulation.hpp>
 
 namespace dashi::perf {
 namespace {
-
-using benchmark::State;
-
-/// 1 GiB over all ranks.
-template <class T>
-Index value_count() {
-  return (Index{1} << 30U) / Index{sizeof(T)} / Communicator::world().size();
-}
 
 /// Scattered over (-1, 1) with every digit in use, as a reproducible sum's speed depends on the data.
 template <class T>
@@ -32,58 +25,70 @@ Kokkos::View<T*, Memory> make_noise(Index count) {
 }
 
 template <class Segments, class Values>
-void time_segments(State& state, const Segments& segments, const Values& values, Index other_bytes = 0) {
+Workload segment_sums(const Segments& segments, const Values& values) {
   const auto sums = make_array(segments.count, 0.0F);
-  const Index bytes = (segments.last() + segments.count) * Index{sizeof(float)} + other_bytes;
-  measure_traffic(state, bytes, Limit::read,
-                  [&] { reduce_segments<Sum<float>>("dashi::perf::segments", Exec(), segments, values, sums); });
+  return {.run = [=] { reduce_segments<Sum<float>>("dashi::perf::segments", Exec(), segments, values, sums); },
+          .bytes = (segments.last() + segments.count) * Index{sizeof(float)},
+          .flops = segments.last(),
+          .limit = Limit::read};
 }
 
-EqualSegments segments_of_length(Index length) { return {ceil_div(value_count<float>(), length), length}; }
-
-void equal_segments(State& state) {
-  const EqualSegments segments = segments_of_length(state.range(0));
-  time_segments(state, segments, make_noise<float>(segments.last()));
+EqualSegments segments_of_length(const Job& job, Index length) {
+  return {ceil_div(job.array_length<float>(), length), length};
 }
 
-void fused_squares(State& state) {
-  const EqualSegments segments = segments_of_length(state.range(0));
+Workload equal_segments(const Job& job, Index length) {
+  const EqualSegments segments = segments_of_length(job, length);
+  return segment_sums(segments, make_noise<float>(segments.last()));
+}
+
+Workload fused_squares(const Job& job, Index length) {
+  const EqualSegments segments = segments_of_length(job, length);
   const auto values = make_noise<float>(segments.last());
-  time_segments(state, segments, KOKKOS_LAMBDA(Index n) { return values(n) * values(n); });
+  Workload work = segment_sums(segments, KOKKOS_LAMBDA(Index n) { return values(n) * values(n); });
+  work.flops *= 2;
+  return work;
 }
 
-void matrix_columns(State& state) {
-  const EqualSegments segments = segments_of_length(state.range(0));
+Workload matrix_columns(const Job& job, Index length) {
+  const EqualSegments segments = segments_of_length(job, length);
   const auto values = make_noise<float>(segments.last());
   const Kokkos::View<float**, Kokkos::LayoutRight, Memory> matrix(values.data(), segments.length, segments.count);
-  time_segments(state, columns_of(matrix), matrix);
+  Workload work = segment_sums(columns_of(matrix), matrix);
+  // The matrix does not own its values.
+  work.run = [values, sum = work.run] { sum(); };
+  return work;
 }
 
 /// Lengths from 0 to `longest`, each factor of two about as likely as the next.
-void uneven_segments(State& state, double longest) {
+Workload uneven_segments(const Job& job, double longest) {
+  const Index count = job.array_length<float>();
   std::mt19937_64 random(1);
   std::uniform_real_distribution<double> exponent(0, std::log(longest));
   std::vector<Index> starts{0};
-  while (starts.back() < value_count<float>()) {
-    starts.push_back(std::min(starts.back() + static_cast<Index>(std::expm1(exponent(random))), value_count<float>()));
-  }
+  while (starts.back() < count)
+    starts.push_back(std::min(starts.back() + static_cast<Index>(std::expm1(exponent(random))), count));
   const Kokkos::View<Index*, Memory> offsets("dashi::perf::offsets", starts.size());
   Kokkos::deep_copy(offsets, Kokkos::View<Index*, Kokkos::HostSpace>(starts.data(), starts.size()));
-  state.counters["mean_length"] = static_cast<double>(starts.back()) / static_cast<double>(starts.size());
-  time_segments(state, segments_at(Exec(), offsets), make_noise<float>(starts.back()),
-                std::ssize(starts) * Index{sizeof(Index)});
+  Workload work = segment_sums(segments_at(Exec(), offsets), make_noise<float>(count));
+  work.bytes += std::ssize(starts) * Index{sizeof(Index)};
+  const double mean_length = static_cast<double>(count) / static_cast<double>(starts.size());
+  work.figures = [=] { return Figures{{"mean_length", mean_length}}; };
+  return work;
 }
 
 template <class R, class T, int Binades = 1>
-void whole_array(State& state) {
-  const auto values = make_noise<T>(value_count<T>());
+Workload whole_array(const Job& job) {
+  const Index count = job.array_length<T>();
+  const auto values = make_noise<T>(count);
   for_each(
-      "dashi::perf::spread", Exec(), Binades > 1 ? values.size() : 0,
+      "dashi::perf::spread", Exec(), Binades > 1 ? count : 0,
       KOKKOS_LAMBDA(Index n) { values(n) *= Kokkos::exp2(static_cast<T>(Binades) * noise<T>(-n) / 2); });
-  measure_traffic(state, value_count<T>() * Index{sizeof(T)}, Limit::read, [&] {
+  const auto run = [=] {
     R result = reduce_values<R>("dashi::perf::values", Exec(), values);
     benchmark::DoNotOptimize(result);
-  });
+  };
+  return {.run = run, .bytes = count * Index{sizeof(T)}, .limit = Limit::read};
 }
 
 constexpr int field_count = 4;
@@ -97,14 +102,16 @@ Fields make_noisy_fields(const Grid& grid) {
   return fields;
 }
 
-Grid large_grid() { return make_grid(Communicator::world(), {{300, 300, 300}}, {}, 2); }
-
-Index interior_bytes(const Grid& grid) { return grid.block.interior.cell_count() * field_count * Index{sizeof(Real)}; }
+/// Its fields take about as many bytes as the arrays.
+Grid large_grid(const Job& job) {
+  const Index cells = job.sizes.array_bytes / field_count / Index{sizeof(Real)};
+  return make_grid(job.group, {box_with_about(cells).extents()}, {}, 2);
+}
 
 /// A solver's diagnostics: a total of each variable, a norm and a located maximum, in one pass.
-void field_totals(State& state) {
+Workload field_totals(const Job& job) {
   using Totals = ArrayOf<ReproducibleSum, field_count + 1>;
-  const Grid grid = large_grid();
+  const Grid grid = large_grid(job);
   const Fields fields = make_noisy_fields(grid);
   const Geometry geometry = grid.geometry;
   const auto add_pack = KOKKOS_LAMBDA(const Site& here, Lanes<Totals>& totals, Lanes<MaxLoc<Real>>& peak) {
@@ -118,45 +125,43 @@ void field_totals(State& state) {
     totals[field_count].add(square, here.lanes);
     peak.add(square, here.lanes, geometry.flat_index(here.cell));
   };
-  measure_traffic(state, interior_bytes(grid), Limit::read, [&] {
+  const auto run = [=] {
     auto result =
         reduce<Totals, MaxLoc<Real>>("dashi::perf::totals", grid.exec, packs_of(grid.block.interior), add_pack);
     benchmark::DoNotOptimize(result);
-  });
+  };
+  return work_on_cells(run, grid.block.interior.cell_count(), field_count, 0, Limit::read);
 }
 
-void profiles(State& state) {
-  const Grid grid = large_grid();
+Workload profiles(const Job& job, int axis) {
+  const Grid grid = large_grid(job);
   const Fields fields = make_noisy_fields(grid);
-  measure_traffic(state, interior_bytes(grid), Limit::read,
-                  [&] { mean_profiles(grid, fields, static_cast<int>(state.range(0))); });
+  return work_on_cells([=] { mean_profiles(grid, fields, axis); }, grid.block.interior.cell_count(), field_count, 0,
+                       Limit::read);
 }
-
-/// A checked all-reduce, as a solver makes for its time step.
-void small_all_reduce(State& state) {
-  constexpr int calls = 1000;
-  const Communicator comm = Communicator::world();
-  const double seconds = measure(state, [&] {
-    for (int call = 0; call < calls; ++call)
-      benchmark::DoNotOptimize(all_reduce("dashi::perf::step", comm, MinLoc<>{1, call}));
-  });
-  state.counters["ns_per_call"] = 1e9 * seconds / calls;
-}
-
-const std::array reduction_benchmarks{
-    add("segmented_sum", equal_segments)->Arg(16)->Arg(1024)->Arg(1 << 24)->Arg(5)->Arg(100),
-    add("segmented_sum/uneven", [](State& state) { uneven_segments(state, 4096); }),
-    add("segmented_sum/uneven_short", [](State& state) { uneven_segments(state, 128); }),
-    add("segmented_squares", fused_squares)->Arg(16)->Arg(1000),
-    add("column_sum", matrix_columns)->Arg(16)->Arg(1000)->Arg(1 << 24),
-    add("reproducible_sum/double", whole_array<ReproducibleSum, double>),
-    add("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>),
-    add("reproducible_sum/float", whole_array<ReproducibleSum, float>),
-    add("moments/double", whole_array<Moments, double>),
-    add("moments/float", whole_array<Moments, float>),
-    add("field_totals", field_totals),
-    add("profile", profiles)->Arg(0)->Arg(2),
-    add("all_reduce", small_all_reduce)};
 
 }  // namespace
+
+void add_reductions(Suite& suite) {
+  const auto add_lengths = [&](const char* stem, Workload (*prepare)(const Job&, Index), Index usual,
+                               std::initializer_list<Index> others) {
+    const auto of_length = [&](Index length) { return [=](const Job& job) { return prepare(job, length); }; };
+    suite.add(fmt::format("{}/{}", stem, usual), of_length(usual));
+    for (const Index length : others) suite.add_extra(fmt::format("{}/{}", stem, length), of_length(length));
+  };
+  add_lengths("segmented_sum", equal_segments, 1024, {16, 1 << 24, 5, 100});
+  suite.add("segmented_sum/uneven", [](const Job& job) { return uneven_segments(job, 4096); });
+  suite.add_extra("segmented_sum/uneven_short", [](const Job& job) { return uneven_segments(job, 128); });
+  add_lengths("segmented_squares", fused_squares, 16, {1000});
+  add_lengths("column_sum", matrix_columns, 1000, {16, 1 << 24});
+  suite.add("reproducible_sum/double", whole_array<ReproducibleSum, double>);
+  suite.add_extra("reproducible_sum/600_binades", whole_array<ReproducibleSum, double, 600>);
+  suite.add_extra("reproducible_sum/float", whole_array<ReproducibleSum, float>);
+  suite.add("moments/double", whole_array<Moments, double>);
+  suite.add_extra("moments/float", whole_array<Moments, float>);
+  suite.add("field_totals", field_totals);
+  suite.add_extra("profile/0", [](const Job& job) { return profiles(job, 0); });
+  suite.add("profile/2", [](const Job& job) { return profiles(job, 2); });
+}
+
 }  // namespace dashi::perf

@@ -5,8 +5,8 @@
 #include <thrust/reduce.h>
 #include <thrust/system/omp/execution_policy.h>
 
-#include <dashi/core/comm/communicator.hpp>
-#include <support/measure.hpp>
+#include <support/arrays.hpp>
+#include <support/benchmarks.hpp>
 
 namespace dashi::perf {
 namespace {
@@ -16,20 +16,29 @@ struct SegmentOf {
   int operator()(int index) const { return index / length; }
 };
 
-void reduce_by_key(benchmark::State& state) {
+Workload reduce_by_key(const Job& job, int length) {
   // A quarter of Dashi's input: Thrust allocates several temporary arrays of that length.
-  const int count = (1 << 26) / Communicator::world().size();
-  const auto length = static_cast<int>(state.range(0));
+  const auto count = static_cast<int>(job.array_length<float>() / 4);
   const auto values = make_array(count, 1.0F);
   const auto sums = make_array(ceil_div(count, length), 0.0F);
   const auto keys = thrust::make_transform_iterator(thrust::make_counting_iterator(0), SegmentOf{length});
-  measure_traffic(state, static_cast<Index>((values.size() + sums.size()) * sizeof(float)), Limit::read, [&] {
+  const auto run = [=] {
     thrust::reduce_by_key(thrust::omp::par, keys, keys + count, values.data(), thrust::make_discard_iterator(),
                           sums.data());
-  });
+  };
+  return {.run = run,
+          .bytes = static_cast<Index>((values.size() + sums.size()) * sizeof(float)),
+          .flops = count,
+          .limit = Limit::read};
 }
 
-const auto* const thrust_sums = add("thrust_reduce_by_key", reduce_by_key)->Arg(16)->Arg(1024)->Arg(1 << 24);
-
 }  // namespace
+
+void add_thrust(Suite& suite) {
+  for (const int length : {16, 1024, 1 << 24}) {
+    suite.add_extra("thrust_reduce_by_key/" + std::to_string(length),
+                    [=](const Job& job) { return reduce_by_key(job, length); });
+  }
+}
+
 }  // namespace dashi::perf

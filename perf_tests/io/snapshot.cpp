@@ -1,60 +1,84 @@
 // A checkpoint against a plain write of the same bytes. Both are flushed to the disk that holds the working directory.
 #include <dashi/core/comm/collectives.hpp>
+#include <dashi/core/io/collectively.hpp>
 #include <dashi/core/io/file.hpp>
 #include <dashi/core/io/snapshot.hpp>
-#include <support/measure.hpp>
+#include <support/benchmarks.hpp>
+#include <support/simulation.hpp>
 
 namespace dashi::perf {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Each rank writes its share with one call, from one contiguous array.
-void write_plainly(const fs::path& path, const std::vector<Real>& values, const Communicator& comm) {
-  const File file(path);
-  const auto bytes = std::as_bytes(std::span(values));
-  file.write_at(comm.rank() * std::ssize(bytes), bytes);
-  file.flush();
-}
+class WriteRace {
+ public:
+  WriteRace(const Communicator& comm, const Index3& cells)
+      : grid_(make_grid(comm, {cells}, {}, 2)),
+        variables_{{"a"}, {"b"}, {"c"}, {"d"}, {"e"}, {"f"}, {"g"}, {"h"}, {"i"}},
+        fields_(make_fields(grid_, "dashi::perf::state", static_cast<int>(variables_.size()))),
+        values_(grid_.geometry.cells().cell_count() * variables_.size() / comm.size(), Real(1.1)) {
+    Kokkos::deep_copy(fields_, Real(1.1));
+    on_first_rank(comm, [&] {
+      if (mkdtemp(folder_.data()) == nullptr) throw InputError("cannot write in the working directory");
+    });
+    broadcast("dashi::perf::share_folder", comm, folder_);
+  }
+  ~WriteRace() {
+    std::error_code ignored;
+    if (grid_.comm.rank() == 0) fs::remove_all(folder_, ignored);
+  }
 
-void snapshot(benchmark::State& state) {
-  const Communicator comm = Communicator::world();
-  const Grid grid = make_grid(comm, {{state.range(0), state.range(1), state.range(2)}}, {}, 2);
-  std::vector<Variable> variables;
-  for (const char* name : {"a", "b", "c", "d", "e", "f", "g", "h", "i"}) variables.push_back({name});
-  const Fields fields = make_fields(grid, "dashi::perf::state", static_cast<int>(variables.size()));
-  Kokkos::deep_copy(fields, Real(1.1));
-  const std::vector<Real> values(grid.geometry.cells().cell_count() * variables.size() / comm.size(), Real(1.1));
+  /// In turns, because a disk's speed drifts.
+  void run() {
+    plain_seconds_ += seconds_to_write("plain", [&](const fs::path& path) { write_plainly(path); });
+    snapshot_seconds_ += seconds_to_write(
+        "snapshot.h5", [&](const fs::path& path) { write_checkpoint(path, {}, variables_, {{grid_, fields_}}); });
+    bytes_ += static_cast<double>(values_.size() * sizeof(Real) * grid_.comm.size());
+  }
 
-  std::string folder = "dashi-perf-XXXXXX";
-  if (comm.rank() == 0 && mkdtemp(folder.data()) == nullptr)
-    abort_all_ranks("dashi-perf: cannot write in the working directory");
-  broadcast("dashi::perf::share_folder", comm, folder);
-  // In turns, because a disk's speed drifts; and to new files, as a run writes.
-  const auto seconds_of = [&](const char* name, const std::function<void(const fs::path&)>& write) {
+  Figures figures() const {
+    return {{"snapshot_MB/s", bytes_ / snapshot_seconds_ / 1e6},
+            {"plain_MB/s", bytes_ / plain_seconds_ / 1e6},
+            {"of_plain_write", plain_seconds_ / snapshot_seconds_}};
+  }
+
+ private:
+  /// Each rank writes its share with one call, from one contiguous array.
+  void write_plainly(const fs::path& path) const {
+    const File file(path);
+    const auto bytes = std::as_bytes(std::span(values_));
+    file.write_at(grid_.comm.rank() * std::ssize(bytes), bytes);
+    file.flush();
+  }
+
+  /// To a new file, as a run writes.
+  double seconds_to_write(const char* name, const std::function<void(const fs::path&)>& write) const {
     const Kokkos::Timer timer;
-    write(fs::path(folder) / name);
-    barrier("dashi::perf::written", comm);
+    write(fs::path(folder_) / name);
+    barrier("dashi::perf::written", grid_.comm);
     const double seconds = timer.seconds();
-    if (comm.rank() == 0) fs::remove(fs::path(folder) / name);
-    barrier("dashi::perf::removed", comm);
+    on_first_rank(grid_.comm, [&] { fs::remove(fs::path(folder_) / name); });
     return seconds;
-  };
-  double plain = 0, ours = 0, bytes = 0;
-  measure(state, [&] {
-    plain += seconds_of("plain", [&](const fs::path& path) { write_plainly(path, values, comm); });
-    ours += seconds_of("snapshot.h5",
-                       [&](const fs::path& path) { write_checkpoint(path, {}, variables, {{grid, fields}}); });
-    bytes += static_cast<double>(values.size() * sizeof(Real) * comm.size());
-  });
-  if (comm.rank() == 0) fs::remove(folder);
-  state.counters["snapshot_MB/s"] = bytes / ours / 1e6;
-  state.counters["plain_MB/s"] = bytes / plain / 1e6;
-  state.counters["of_plain_write"] = plain / ours;
-}
+  }
 
-const auto* const snapshot_benchmark =
-    add("io/snapshot", snapshot)->Args({128, 128, 128})->Args({1, 1000, 1000})->Args({128, 128, 1});
+  Grid grid_;
+  std::vector<Variable> variables_;
+  Fields fields_;
+  std::vector<Real> values_;
+  std::string folder_ = "dashi-perf-XXXXXX";
+  double plain_seconds_ = 0, snapshot_seconds_ = 0, bytes_ = 0;
+};
 
 }  // namespace
+
+void add_snapshots(Suite& suite) {
+  for (const Index3& cells : {cube(128), Index3{1, 1000, 1000}, Index3{128, 128, 1}}) {
+    suite.add_extra(name_with("io/snapshot", cells), [=](const Job& job) {
+      const auto race = std::make_shared<WriteRace>(job.group, cells);
+      return Workload{.run = [=] { race->run(); }, .figures = [=] { return race->figures(); }};
+    });
+  }
+}
+
 }  // namespace dashi::perf

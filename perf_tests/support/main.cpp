@@ -1,173 +1,109 @@
-// The program dashi-perf, and the bandwidth benchmarks that the others are compared with.
-#include <sys/mman.h>
+// The program dashi-perf.
+#include <fmt/chrono.h>
 
-#include <chrono>
-#include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/comm/session.hpp>
-#include <dashi/core/exec/for_each.hpp>
-#include <dashi/core/reduce/extrema.hpp>
-#include <map>
-#include <support/measure.hpp>
+#include <dashi/core/exec/error.hpp>
+#include <dashi/core/io/collectively.hpp>
+#include <dashi/core/run/console.hpp>
+#include <dashi/core/run/node.hpp>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <support/benchmarks.hpp>
+#include <support/context.hpp>
+#include <support/summary.hpp>
 
 namespace dashi::perf {
-
-template <class T>
-Kokkos::View<T*, Memory> make_array(Index count, T value) {
-  const Kokkos::View<T*, Memory> array(Kokkos::view_alloc("dashi::perf::array", Kokkos::WithoutInitializing), count);
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  void* start = array.data();
-  std::size_t bytes = count * sizeof(T);
-  if (!on_gpu && std::align(huge_page, huge_page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
-  for_each("dashi::perf::fill", Exec(), count, KOKKOS_LAMBDA(Index n) { array(n) = value; });
-  return array;
-}
-template Kokkos::View<float*, Memory> make_array(Index, float);
-template Kokkos::View<double*, Memory> make_array(Index, double);
-
 namespace {
 
-double seconds_of(const std::function<void()>& work) {
-  const Communicator comm = Communicator::world();
-  barrier("dashi::perf::start", comm);
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  Kokkos::fence("dashi::perf::stop");
-  Max<double> slowest;
-  slowest.add(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  return all_reduce("dashi::perf::seconds", comm, slowest).value();
+void add_benchmarks(Suite& suite, const Options& options) {
+  if (options.scaling.empty()) {
+    for (const auto add : {add_limits, add_loops, add_reductions, add_mhd, add_bssn, add_snapshots}) add(suite);
+#ifdef DASHI_HAS_THRUST
+    add_thrust(suite);
+#endif
+  }
+  add_messages(suite);
+  add_scaling(suite, options);
 }
 
-std::vector<Benchmark*>& registered() {
-  static std::vector<Benchmark*> all;
-  return all;
+/// Empty for none.
+std::string json_path(const Options& options) {
+  if (options.has_flag("--benchmark_list_tests")) return {};
+  std::string path = fmt::format("dashi-perf.{}.{:%Y%m%dT%H%M%S}.json", host_name(), fmt::gmtime(std::time(nullptr)));
+  for (const std::string& flag : options.library_flags) {
+    if (flag.starts_with("--benchmark_out=")) path = flag.substr(flag.find('=') + 1);
+  }
+  return path;
 }
 
-/// From the wall time; Google Benchmark's own rates divide by the main thread's CPU time.
-double report_traffic(benchmark::State& state, Index bytes, double seconds) {
-  const double rate = static_cast<double>(bytes * Communicator::world().size()) / seconds;
-  state.counters["bytes_per_second"] = rate;
-  return rate;
+/// Of two flags with one name, the later counts.
+void start_library(const char* program, const Options& options, const std::string& json, const Communicator& world) {
+  std::vector<std::string> flags{program, options.size == "tiny" ? "--benchmark_min_time=1x" : "--benchmark_min_time=0.1s"};
+  flags.insert(flags.end(), options.library_flags.begin(), options.library_flags.end());
+  flags.push_back("--benchmark_out=" + (world.rank() == 0 ? json : ""));
+  flags.emplace_back("--benchmark_enable_random_interleaving=false");
+  std::vector<char*> arguments{const_cast<char*>(program)};
+  for (std::size_t n = 1; n < flags.size(); ++n) arguments.push_back(flags[n].data());
+  int count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+  if (count > 1) throw InputError(fmt::format("Google Benchmark does not take {}; --help lists the options", arguments[1]));
 }
 
-struct Stream {
-  Index bytes;
-  std::function<void()> work;
-};
-
-/// Doubles on this rank: 1 GiB over all ranks, and at least 64 MiB each, far beyond their caches.
-Index stream_length() { return std::max<Index>((Index{1} << 27U) / Communicator::world().size(), Index{1} << 23U); }
-
-/// A sum in plain Kokkos, with enough independent additions that only memory holds it back.
-Stream read_stream() {
-  constexpr int chains = 4;
-  constexpr Index step = chains * lanes_of<double>;
-  constexpr Index block = on_gpu ? step : 4096;
-  const Index blocks = stream_length() / block;
-  const auto array = make_array(blocks * block, 1.0);
-  const auto sum_block = KOKKOS_LAMBDA(Index n, double& total) {
-    Kokkos::Array<PackOf<double>, chains> sums;
-    for (int chain = 0; chain < chains; ++chain) sums[chain] = PackOf<double>(0.0);
-    for (Index at = n * block; at < (n + 1) * block; at += step) {
-      for (int chain = 0; chain < chains; ++chain) sums[chain] += load_pack(&array(at + chain * lanes_of<double>));
-    }
-    total += detail::sum_of_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
-  };
-  return {blocks * block * Index{sizeof(double)}, [=] {
-            double total = 0;
-            Kokkos::parallel_reduce("dashi::perf::read", Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(0, blocks),
-                                    sum_block, total);
-            benchmark::DoNotOptimize(total);
-          }};
+/// The library would end rank 0 alone.
+void require_writable(const std::string& path) {
+  const bool is_new = !std::filesystem::exists(path);
+  if (!std::ofstream(path, std::ios::app)) throw InputError(fmt::format("cannot write {}: {}", path, strerror(errno)));
+  if (is_new) std::filesystem::remove(path);
 }
 
-/// a = b + 3 c in plain Kokkos, counting 24 bytes an element.
-Stream triad_stream() {
-  const Index count = stream_length() / 3;
-  const auto a = make_array(count, 0.0);
-  const auto b = make_array(count, 1.0);
-  const auto c = make_array(count, 2.0);
-  const auto triad = KOKKOS_LAMBDA(Index n) { a(n) = b(n) + 3 * c(n); };
-  return {3 * count * Index{sizeof(double)}, [=] {
-            Kokkos::parallel_for("dashi::perf::triad", Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(0, count),
-                                 triad);
-          }};
+void run_suite(const char* program, const Options& options, Console& console) {
+  Suite suite(make_job(options));
+  const Job& job = suite.job();
+  const std::string json = json_path(options);
+  start_library(program, options, json, job.world);
+  if (!json.empty()) on_first_rank(job.world, [&] { require_writable(json); });
+
+  // Whoever chooses a format of the library's gets nothing else on stdout.
+  const bool lists = options.has_flag("--benchmark_list_tests");
+  const bool summarises = !lists && !options.has_flag("--benchmark_format");
+  const Binding binding = survey_binding(job.world);
+  record_context(job, binding);
+  if (summarises) console.say(describe_build(job) + "\nBinding: " + binding.summary);
+  for (const std::string& warning : binding.warnings) console.warn(warning);
+
+  const int usual_rounds = options.has_flag("--benchmark_repetitions") ? 1 : 5;
+  const int rounds = lists ? 1 : (options.rounds > 0 ? options.rounds : usual_rounds);
+  add_benchmarks(suite, options);
+  suite.register_rounds(rounds, !benchmark::GetBenchmarkFilter().empty());
+  Summary summary(rounds);
+  std::ostream nowhere(nullptr);
+  if (job.world.rank() != 0) summary.SetOutputStream(&nowhere);
+  summary.SetErrorStream(&nowhere);
+  const std::size_t count = benchmark::RunSpecifiedBenchmarks(summarises || job.world.rank() != 0 ? &summary : nullptr);
+  benchmark::Shutdown();
+  if (count == 0) {
+    if (job.world.rank() == 0 && std::filesystem::is_regular_file(json)) std::filesystem::remove(json);
+    throw InputError(fmt::format("no benchmark matches '{}'; --benchmark_filter=all --benchmark_list_tests names them",
+                                 benchmark::GetBenchmarkFilter()));
+  }
+  if (summarises && !json.empty()) console.say("Wrote " + json);
 }
-
-Stream stream_for(Limit limit) { return limit == Limit::read ? read_stream() : triad_stream(); }
-
-void time_stream(benchmark::State& state, Limit limit) {
-  const Stream stream = stream_for(limit);
-  report_traffic(state, stream.bytes, measure(state, stream.work));
-}
-
-const auto* const read_benchmark =
-    add("bandwidth/read", [](benchmark::State& state) { time_stream(state, Limit::read); });
-const auto* const triad_benchmark =
-    add("bandwidth/triad", [](benchmark::State& state) { time_stream(state, Limit::triad); });
-
-class SilentReporter : public benchmark::BenchmarkReporter {
-  bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& /*runs*/) override {}
-};
 
 }  // namespace
-
-Benchmark* add(const std::string& name, const std::function<void(benchmark::State&)>& function) {
-  return registered().emplace_back(benchmark::RegisterBenchmark(name, function)->Unit(benchmark::kMillisecond));
-}
-
-double measure(benchmark::State& state, const std::function<void()>& work) {
-  seconds_of(work);
-  double total = 0;
-  for ([[maybe_unused]] auto iteration : state) {
-    const double seconds = seconds_of(work);
-    state.SetIterationTime(seconds);
-    total += seconds;
-  }
-  return total / static_cast<double>(state.iterations());
-}
-
-double bandwidth(Limit limit) {
-  static std::map<Limit, double> known;
-  if (!known.contains(limit)) {
-    const Stream stream = stream_for(limit);
-    std::vector<double> seconds(9);
-    for (double& one : seconds) one = seconds_of(stream.work);
-    std::ranges::sort(seconds);
-    known[limit] = static_cast<double>(stream.bytes * Communicator::world().size()) / seconds[seconds.size() / 2];
-  }
-  return known[limit];
-}
-
-double measure_traffic(benchmark::State& state, Index bytes, Limit limit, const std::function<void()>& work) {
-  const double most = bandwidth(limit);
-  const double seconds = measure(state, work);
-  state.counters[limit == Limit::read ? "of_read_bandwidth" : "of_triad_bandwidth"] =
-      report_traffic(state, bytes, seconds) / most;
-  return seconds;
-}
-
 }  // namespace dashi::perf
 
 int main(int argc, char** argv) {
   const dashi::Session session(argc, argv);
-  const dashi::Communicator comm = dashi::Communicator::world();
-  if (comm.rank() != 0) {
-    const auto names_a_file = [](std::string_view argument) { return argument.starts_with("--benchmark_out"); };
-    argc = static_cast<int>(std::remove_if(argv + 1, argv + argc, names_a_file) - argv);
+  dashi::Console console("dashi-perf", std::cout, std::cerr, dashi::Communicator::world().rank() == 0);
+  try {
+    const dashi::perf::Options options = dashi::perf::parse_options({argv + 1, argv + argc});
+    options.help.empty() ? dashi::perf::run_suite(argv[0], options, console) : console.say(options.help);
+    return 0;
+  } catch (const dashi::InputError& error) {
+    console.fail(error.what());
+    return 2;
+  } catch (const std::exception& error) {
+    dashi::abort_all_ranks(fmt::format("dashi-perf: error: {}", error.what()));
   }
-  if (comm.size() > 1) {
-    // All ranks then see the same times, and so choose the same number of iterations.
-    for (dashi::perf::Benchmark* registered : dashi::perf::registered()) registered->UseManualTime();
-  }
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  benchmark::AddCustomContext("dashi_backend", DASHI_BACKEND_NAME);
-  benchmark::AddCustomContext("dashi_precision", DASHI_PRECISION_NAME);
-  benchmark::AddCustomContext("dashi_ranks", std::to_string(comm.size()));
-  benchmark::AddCustomContext("dashi_threads", std::to_string(dashi::Exec().concurrency()));
-  dashi::perf::SilentReporter silent;
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(comm.rank() == 0 ? nullptr : &silent);
-  benchmark::Shutdown();
-  return matched > 0 ? 0 : 2;
 }

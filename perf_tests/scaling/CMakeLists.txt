@@ -1,0 +1,1 @@
+target_sources(dashi-perf PRIVATE scaling.cpp)
