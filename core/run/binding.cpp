@@ -87,11 +87,10 @@ Binding survey_binding(const Communicator& comm) {
   const bool speaks_for_node = node.rank() == 0;
   // Enough for every GPU of a node, and to show the pattern of a binding to cores.
   constexpr std::size_t ranks_shown = on_gpu ? 8 : 4;
-  Binding binding{
-      fmt::format("{} rank(s) on {} node(s){}; {}", comm.size(), tally_ranks(comm, speaks_for_node).count,
-                  on_gpu ? " with " + gpu_name() : "", describe_placement(placement, ranks_shown)),
-      {},
-      describe_placement(placement, placement.ranks.size())};
+  Binding binding{fmt::format("{} rank(s) on {} node(s){}; {}", comm.size(), tally_ranks(comm, speaks_for_node).count,
+                              on_gpu ? " with " + gpu_name() : "", describe_placement(placement, ranks_shown)),
+                  {},
+                  describe_placement(placement, placement.ranks.size())};
   broadcast("dashi::run::share_binding", comm, binding.summary);
   broadcast("dashi::run::share_binding", node, binding.this_node);
   for (const auto sharing : {core_sharing, gpu_sharing}) {

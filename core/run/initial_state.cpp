@@ -159,7 +159,9 @@ Moment start_afresh(const Application& application, const Setup& setup, Solver& 
 std::unique_ptr<Solver> make_initial_solver(const Application& application, const Setup& setup) {
   check_initial_state(application, setup);
   std::unique_ptr<Solver> solver = make_solver(application, setup);
-  Console console(application.name, std::cout, std::cerr, setup.grid.comm.rank() == 0);
+  // Warnings only: stdout is the caller's, who can ask the solver for its initial figures.
+  std::ostream nowhere(nullptr);
+  Console console(application.name, nowhere, std::cerr, setup.grid.comm.rank() == 0);
   start_afresh(application, setup, *solver, console);
   return solver;
 }

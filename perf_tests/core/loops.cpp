@@ -166,7 +166,8 @@ void add_loops(Suite& suite) {
   const auto share = [](const Job& job, Index whole) {
     return std::lround(static_cast<double>(whole) / std::cbrt(static_cast<double>(job.group.size())));
   };
-  suite.add(fmt::format("stencil/dashi/{}", edge), [=](const Job& job) { return large_stencil(share(job, edge), true); });
+  suite.add(fmt::format("stencil/dashi/{}", edge),
+            [=](const Job& job) { return large_stencil(share(job, edge), true); });
   for (const Index other : {Index{37}, edge}) {
     for (const bool by_dashi : {true, false}) {
       suite.add_extra(fmt::format("stencil/{}/{}", by_dashi ? "dashi" : "default_mdrange", other),

@@ -53,7 +53,8 @@ Workload scaled_step(const Job& job, const ScaledSolver& solver, bool is_weak, I
   work.limit = Limit::none;
   if (!is_weak) return with_traffic(work, {});
   Figures split{{"neighbours", solver.neighbours}};
-  for (int axis = 0; axis < 3; ++axis) split[fmt::format("{}_parts", axis_names[axis])] = static_cast<double>(parts[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    split[fmt::format("{}_parts", axis_names[axis])] = static_cast<double>(parts[axis]);
   return with_traffic(work, split);
 }
 

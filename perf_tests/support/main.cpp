@@ -39,7 +39,8 @@ std::string json_path(const Options& options) {
 
 /// Of two flags with one name, the later counts.
 void start_library(const char* program, const Options& options, const std::string& json, const Communicator& world) {
-  std::vector<std::string> flags{program, options.size == "tiny" ? "--benchmark_min_time=1x" : "--benchmark_min_time=0.1s"};
+  std::vector<std::string> flags{program,
+                                 options.size == "tiny" ? "--benchmark_min_time=1x" : "--benchmark_min_time=0.1s"};
   flags.insert(flags.end(), options.library_flags.begin(), options.library_flags.end());
   flags.push_back("--benchmark_out=" + (world.rank() == 0 ? json : ""));
   flags.emplace_back("--benchmark_enable_random_interleaving=false");
@@ -47,7 +48,8 @@ void start_library(const char* program, const Options& options, const std::strin
   for (std::size_t n = 1; n < flags.size(); ++n) arguments.push_back(flags[n].data());
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
-  if (count > 1) throw InputError(fmt::format("Google Benchmark does not take {}; --help lists the options", arguments[1]));
+  if (count > 1)
+    throw InputError(fmt::format("Google Benchmark does not take {}; --help lists the options", arguments[1]));
 }
 
 /// The library would end rank 0 alone.

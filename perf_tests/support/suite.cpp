@@ -1,5 +1,5 @@
-#include <dashi/core/io/collectively.hpp>
 #include <dashi/core/exec/error.hpp>
+#include <dashi/core/io/collectively.hpp>
 #include <support/benchmarks.hpp>
 #include <support/timing.hpp>
 

@@ -63,8 +63,8 @@ void Summary::ReportRuns(const std::vector<Run>& runs) {
 }
 
 void Summary::print_line(const std::string& name, Samples samples) {
-  std::string line = fmt::format("{:<{}}{:>11.4g}{:>7}", name, name_width_, median_of(samples["ms"]),
-                                 describe_noise(samples["ms"]));
+  std::string line =
+      fmt::format("{:<{}}{:>11.4g}{:>7}", name, name_width_, median_of(samples["ms"]), describe_noise(samples["ms"]));
   for (const auto& [counter, heading, unit] : rate_columns) {
     const auto rate = samples.extract(std::string(counter) + "_per_second");
     line += rate ? fmt::format("{:>11.5g}", median_of(rate.mapped()) / unit) : fmt::format("{:11}", "");

@@ -16,8 +16,9 @@ _HEADLINES = ("bandwidth/", "peak_flops", "mhd/step", "bssn/step_radiative")
 def _aligned(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
-        "  ".join(cell.ljust(widths[n]) if n < text_columns else cell.rjust(widths[n]) for n, cell in enumerate(row))
-        .rstrip()
+        "  ".join(
+            cell.ljust(widths[n]) if n < text_columns else cell.rjust(widths[n]) for n, cell in enumerate(row)
+        ).rstrip()
         for row in rows
     )
 
