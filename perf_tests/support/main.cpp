@@ -38,12 +38,14 @@ std::string json_path(const Options& options) {
 }
 
 /// Of two flags with one name, the later counts.
-void start_library(const char* program, const Options& options, const std::string& json, const Communicator& world) {
+void start_library(const char* program, const Options& options, const std::string& json) {
   std::vector<std::string> flags{program,
                                  options.size == "tiny" ? "--benchmark_min_time=1x" : "--benchmark_min_time=0.1s"};
   flags.insert(flags.end(), options.library_flags.begin(), options.library_flags.end());
-  flags.push_back("--benchmark_out=" + (world.rank() == 0 ? json : ""));
+  flags.push_back("--benchmark_out=" + json);
+  // Each rank would shuffle in its own way.
   flags.emplace_back("--benchmark_enable_random_interleaving=false");
+  // The library keeps the first pointer.
   std::vector<char*> arguments{const_cast<char*>(program)};
   for (std::size_t n = 1; n < flags.size(); ++n) arguments.push_back(flags[n].data());
   int count = static_cast<int>(arguments.size());
@@ -59,36 +61,61 @@ void require_writable(const std::string& path) {
   if (is_new) std::filesystem::remove(path);
 }
 
+/// The library does not notice a full disk.
+struct CheckedJson : benchmark::JSONReporter {
+  bool has_failed = false;
+
+  void Finalize() override {
+    JSONReporter::Finalize();
+    has_failed = !GetOutputStream().flush();
+  }
+};
+
+/// A null `display` is the library's own. Leaves no file unless it is whole.
+void run_registered(const Communicator& world, benchmark::BenchmarkReporter* display, const std::string& json) try {
+  CheckedJson file;
+  if (benchmark::RunSpecifiedBenchmarks(display, json.empty() ? nullptr : &file) == 0) {
+    throw InputError(fmt::format("no benchmark matches '{}'; --benchmark_filter=all --benchmark_list_tests names them",
+                                 benchmark::GetBenchmarkFilter()));
+  }
+  on_first_rank(world, [&] {
+    if (file.has_failed) throw InputError("cannot write all of " + json);
+  });
+} catch (const InputError&) {
+  if (std::filesystem::is_regular_file(json)) std::filesystem::remove(json);
+  throw;
+}
+
 void run_suite(const char* program, const Options& options, Console& console) {
   Suite suite(make_job(options));
   const Job& job = suite.job();
-  const std::string json = json_path(options);
-  start_library(program, options, json, job.world);
-  if (!json.empty()) on_first_rank(job.world, [&] { require_writable(json); });
+  const bool is_first = job.world.rank() == 0;
+  const std::string json = is_first ? json_path(options) : "";
+  start_library(program, options, json);
+  on_first_rank(job.world, [&] {
+    if (!json.empty()) require_writable(json);
+  });
 
-  // Whoever chooses a format of the library's gets nothing else on stdout.
-  const bool lists = options.has_flag("--benchmark_list_tests");
-  const bool summarises = !lists && !options.has_flag("--benchmark_format");
+  // Whoever chooses a display of the library's gets nothing else on stdout.
+  const bool summarises =
+      std::ranges::none_of(std::array{"list_tests", "format", "display_aggregates_only", "report_aggregates_only"},
+                           [&](const char* name) { return options.has_flag(std::string("--benchmark_") + name); });
   const Binding binding = survey_binding(job.world);
   record_context(job, binding);
   if (summarises) console.say(describe_build(job) + "\nBinding: " + binding.summary);
   for (const std::string& warning : binding.warnings) console.warn(warning);
 
   const int usual_rounds = options.has_flag("--benchmark_repetitions") ? 1 : 5;
-  const int rounds = lists ? 1 : (options.rounds > 0 ? options.rounds : usual_rounds);
+  const int rounds =
+      options.has_flag("--benchmark_list_tests") ? 1 : (options.rounds > 0 ? options.rounds : usual_rounds);
   add_benchmarks(suite, options);
   suite.register_rounds(rounds, !benchmark::GetBenchmarkFilter().empty());
   Summary summary(rounds);
   std::ostream nowhere(nullptr);
-  if (job.world.rank() != 0) summary.SetOutputStream(&nowhere);
+  if (!is_first) summary.SetOutputStream(&nowhere);
   summary.SetErrorStream(&nowhere);
-  const std::size_t count = benchmark::RunSpecifiedBenchmarks(summarises || job.world.rank() != 0 ? &summary : nullptr);
+  run_registered(job.world, summarises || !is_first ? &summary : nullptr, json);
   benchmark::Shutdown();
-  if (count == 0) {
-    if (job.world.rank() == 0 && std::filesystem::is_regular_file(json)) std::filesystem::remove(json);
-    throw InputError(fmt::format("no benchmark matches '{}'; --benchmark_filter=all --benchmark_list_tests names them",
-                                 benchmark::GetBenchmarkFilter()));
-  }
   if (summarises && !json.empty()) console.say("Wrote " + json);
 }
 

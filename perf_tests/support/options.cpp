@@ -1,8 +1,20 @@
 #include <CLI/CLI.hpp>
 #include <dashi/core/exec/error.hpp>
+#include <regex>
 #include <support/options.hpp>
 
 namespace dashi::perf {
+namespace {
+
+void check_library_flag(const std::string& flag) {
+  // The library would abort.
+  if (flag.starts_with("--benchmark_min_time=") && !std::regex_match(flag, std::regex(R"(.*=(\d+x|\d*\.?\d+s?))")))
+    throw InputError(flag + ": give seconds, as in 0.5s, or iterations, as in 10x");
+  if (flag.starts_with("--benchmark_out_format=") && !flag.ends_with("=json"))
+    throw InputError(flag + ": the file is always JSON; --benchmark_format chooses what is printed");
+}
+
+}  // namespace
 
 bool Options::has_flag(const std::string& name) const {
   return std::ranges::any_of(library_flags,
@@ -14,6 +26,7 @@ Options parse_options(std::vector<std::string> arguments) {
   const auto is_for_library = [](const std::string& argument) { return argument.starts_with("--benchmark_"); };
   std::ranges::copy_if(arguments, std::back_inserter(options.library_flags), is_for_library);
   std::erase_if(arguments, is_for_library);
+  std::ranges::for_each(options.library_flags, check_library_flag);
 
   CLI::App parser("Measures a node's limits, then Dashi's kernels and solvers, alone or under mpirun", "dashi-perf");
   parser.add_option("--size", options.size, "Of grids and arrays (default: large on a GPU or 16 threads, else small)")

@@ -69,7 +69,8 @@ void Summary::print_line(const std::string& name, Samples samples) {
     const auto rate = samples.extract(std::string(counter) + "_per_second");
     line += rate ? fmt::format("{:>11.5g}", median_of(rate.mapped()) / unit) : fmt::format("{:11}", "");
   }
-  for (const char* shown : {"ms", "bytes", "flops", "cells", "calls"}) samples.erase(shown);
+  for (const char* left_out : {"ms", "bytes", "flops", "cells", "calls", "neighbours", "x_parts", "y_parts", "z_parts"})
+    samples.erase(left_out);
   for (const auto& [key, values] : samples) {
     if (!key.starts_with("seconds_of_group_")) line += fmt::format("  {}={:.4g}", key, median_of(values));
   }

@@ -49,6 +49,7 @@ def test_a_scaling_series_leaves_ranks_idle(tmp_path):
     ("argument", "message"),
     [
         ("--rounds=0", "--rounds"),
+        ("--benchmark_min_time=soon", "give seconds"),
         ("--benchmark_filter=nothing", "no benchmark matches 'nothing'"),
         ("--benchmark_out=absent/a.json", "cannot write absent/a.json"),
     ],
