@@ -1,5 +1,6 @@
 // The program dashi-perf.
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include <dashi/core/comm/session.hpp>
 #include <dashi/core/exec/error.hpp>
@@ -117,6 +118,7 @@ void run_suite(const char* program, const Options& options, Console& console) {
   run_registered(job.world, summarises || !is_first ? &summary : nullptr, json);
   benchmark::Shutdown();
   if (summarises && !json.empty()) console.say("Wrote " + json);
+  if (!suite.refusals().empty()) throw InputError(fmt::format("skipped {}", fmt::join(suite.refusals(), "\nskipped ")));
 }
 
 }  // namespace

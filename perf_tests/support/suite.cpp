@@ -6,7 +6,7 @@
 namespace dashi::perf {
 namespace {
 
-/// A size may be refused by some groups only, and all ranks must then stop.
+/// A size may be refused by some groups only, and all ranks must then throw.
 Workload prepare_everywhere(const Job& job, const std::string& name, const Prepare& prepare) {
   Workload work;
   std::string refusal;
@@ -49,7 +49,12 @@ double Suite::bandwidth(Limit limit) {
 void Suite::run(benchmark::State& state, const Entry& entry, int turn) {
   if (turn != turn_of_work_) {
     work_.reset();
-    work_ = prepare_everywhere(job_, entry.name, entry.prepare);
+    try {
+      work_ = prepare_everywhere(job_, entry.name, entry.prepare);
+    } catch (const InputError& refusal) {
+      refusals_.insert(refusal.what());
+      return state.SkipWithError(refusal.what());
+    }
     turn_of_work_ = turn;
     seconds_of(job_, *work_);
   }

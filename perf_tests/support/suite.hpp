@@ -4,6 +4,7 @@
 #include <benchmark/benchmark.h>
 
 #include <optional>
+#include <set>
 #include <support/job.hpp>
 #include <support/workload.hpp>
 
@@ -29,6 +30,9 @@ class Suite {
   /// own shuffle differs from rank to rank.
   void register_rounds(int rounds, bool with_extras);
 
+  /// Why benchmarks were skipped, such as a grid that these ranks cannot split.
+  const std::set<std::string>& refusals() const { return refusals_; }
+
  private:
   struct Entry {
     std::string name;
@@ -47,6 +51,7 @@ class Suite {
   std::optional<Workload> work_;
   int turn_of_work_ = -1;
   std::map<Limit, double> bandwidths_;
+  std::set<std::string> refusals_;
 };
 
 }  // namespace dashi::perf

@@ -42,7 +42,7 @@ bool Summary::ReportContext(const Context& context) {
 }
 
 void Summary::ReportRuns(const std::vector<Run>& runs) {
-  if (runs.empty() || runs.front().run_type != Run::RT_Iteration) return;
+  if (runs.empty() || runs.front().run_type != Run::RT_Iteration || runs.front().skipped != 0) return;
   const std::string& name = runs.front().run_name.function_name;
   for (const Run& run : runs) {
     samples_[name]["ms"].push_back(run.GetAdjustedRealTime());

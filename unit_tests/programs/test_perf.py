@@ -37,12 +37,14 @@ def test_a_default_run_on_two_groups_can_be_compared(tmp_path):
     assert {file.name for file in tmp_path.glob("*.png")} == {"roofline.png", "scaling.png"}
 
 
-def test_a_scaling_series_leaves_ranks_idle(tmp_path):
-    perf(tmp_path, "--scaling=strong,weak", "--edge=12", "--rounds=1", "--benchmark_out=s.json", ranks=3)
+def test_a_scaling_series_skips_only_what_cannot_be_split(tmp_path):
+    arguments = "--scaling=strong,weak", "--edge=8", "--rounds=1", "--benchmark_out=s.json"
+    stderr = perf(tmp_path, *arguments, ranks=3, status=2).stderr
+    assert stderr.count("skipped scaling/") == stderr.count("skipped scaling/strong/bssn/8/ranks:3: 8 x 8 x 8") == 1
     measurements = read_result(tmp_path / "s.json").measurements
     for ranks in 1, 2, 3:
-        assert measurements[f"scaling/strong/bssn/12/ranks:{ranks}"].counters["cells"] == 12**3
-        assert measurements[f"scaling/weak/mhd/12/ranks:{ranks}"].counters["cells"] == ranks * 12**3
+        assert measurements[f"scaling/strong/mhd/8/ranks:{ranks}"].counters["cells"] == 8**3
+        assert measurements[f"scaling/weak/bssn/8/ranks:{ranks}"].counters["cells"] == ranks * 8**3
 
 
 @pytest.mark.parametrize(

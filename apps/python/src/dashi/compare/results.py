@@ -95,7 +95,7 @@ def _count(context: Mapping[str, Any], key: str) -> int:
 def _runs_by_name(entries: Sequence[Mapping[str, Any]]) -> dict[str, list[Mapping[str, Any]]]:
     runs = defaultdict(list)
     for run in entries:
-        if run["run_type"] == "iteration":
+        if run["run_type"] == "iteration" and not run.get("error_occurred"):
             runs[run["name"].removesuffix("/manual_time")].append(run)
     return runs
 
@@ -127,7 +127,7 @@ def _result(path: Path, document: Mapping[str, Any]) -> Result:
     context = document["context"]
     runs = _runs_by_name(document["benchmarks"])
     if not runs:
-        raise DashiError(f"{path} holds no timings of single rounds; run dashi-perf without a flag for aggregates only")
+        raise DashiError(f"{path} holds no timings: its benchmarks were skipped, or only their aggregates kept")
 
     def text(key: str) -> str:
         return str(context[f"dashi_{key}"])
