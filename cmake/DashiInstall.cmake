@@ -4,6 +4,9 @@ include(CMakePackageConfigHelpers)
 
 set(dashi_libraries dashi_core dashi_physics)
 set(dashi_programs dashi-mhd dashi-bssn)
+if(DASHI_BUILD_BENCHMARKS)
+  list(APPEND dashi_programs dashi-perf)
+endif()
 set(dashi_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dashi)
 
 file(RELATIVE_PATH dashi_bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

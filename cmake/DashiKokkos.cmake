@@ -20,3 +20,21 @@ if(NOT dashi_backend_upper IN_LIST Kokkos_DEVICES)
   message(FATAL_ERROR "DASHI_BACKEND is ${DASHI_BACKEND}, but the Kokkos in ${Kokkos_DIR} has only: ${Kokkos_DEVICES}. "
                       ${dashi_kokkos_advice} ", or choose one of those back ends.")
 endif()
+
+# Dashi's kernels are lambdas in .cpp files, and call constexpr functions of the standard library. The flags for that
+# must come from Kokkos, whose headers work around nvcc's faults only if they know of them.
+if(dashi_backend_upper STREQUAL "CUDA")
+  get_target_property(dashi_kokkos_flags Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+  set(dashi_cuda_advice
+      "Build it with nvcc_wrapper and -DKokkos_ENABLE_CUDA_CONSTEXPR=ON, and Kokkos 4 with -DKokkos_ENABLE_CUDA_LAMBDA=ON "
+      "too (spack install kokkos-kernels+cuda ^kokkos+wrapper+cuda_constexpr cuda_arch=<yours> cxxstd=20).")
+  if(Kokkos_COMPILE_LANGUAGE STREQUAL "CUDA")
+    message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} has Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE on, so nvcc would not "
+                        "see Dashi's .cpp files. " ${dashi_cuda_advice})
+  endif()
+  foreach(flag extended-lambda expt-relaxed-constexpr)
+    if(NOT dashi_kokkos_flags MATCHES "-${flag}")
+      message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} does not give nvcc --${flag}. " ${dashi_cuda_advice})
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,3 @@
+repo:
+  namespace: dashi
+  api: v2.2
