@@ -32,5 +32,6 @@ build_and_run() {
 build_and_run "$here" advection tutorials/advection.yaml
 build_and_run "$checkout/apps/mhd/custom_problem" piston mhd/custom_problem/piston.yaml
 
-"$here/compile_headers.sh" prefix/include "$(sed -n 's/ *"command": "\(.*\) -o .*/\1/p' advection/compile_commands.json)"
+compile=$(sed -n 's/ *"command": "\(.*\) -o .*/\1/p' advection/compile_commands.json)
+python3 "$here/compile_headers.py" prefix/include "$compile"
 echo "The archive works, and each of its headers compiles alone."
