@@ -20,7 +20,9 @@ install(TARGETS ${dashi_programs})
 install(DIRECTORY core physics DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dashi
         FILES_MATCHING PATTERN *.hpp PATTERN config_reader.hpp EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/include/dashi/build_options.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dashi)
-install(DIRECTORY apps/mhd apps/bssn apps/tutorials DESTINATION ${CMAKE_INSTALL_DATADIR}/dashi FILES_MATCHING PATTERN *.yaml)
+# Running an example leaves its results, with a resolved.yaml, in data/ beside it.
+install(DIRECTORY apps/mhd apps/bssn apps/tutorials DESTINATION ${CMAKE_INSTALL_DATADIR}/dashi
+        FILES_MATCHING PATTERN *.yaml PATTERN data EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(EXPORT dashiTargets NAMESPACE dashi:: DESTINATION ${dashi_package_dir})

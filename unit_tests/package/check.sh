@@ -18,6 +18,7 @@ if grep -rF -e "$scratch" -e "$build" -e "$checkout/core" --include='*.cmake' pr
   exit 1
 fi
 "$here/run_examples.sh" prefix
+[[ ! -e $build/bin/dashi-perf ]] || prefix/bin/dashi-perf --benchmark_list_tests | grep -F bandwidth/ >/dev/null
 
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 CMAKE_GENERATOR=$(cached CMAKE_GENERATOR) CXX=$(cached CMAKE_CXX_COMPILER)

@@ -61,7 +61,9 @@ with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_g
 
     def check(chain: list[str]) -> bool:
         base = base_of(chain[0])
-        return compiles(*(["-include", bases[base]] if base else []), "-fsyntax-only", source_for(chain, scratch, ".cpp"))
+        return compiles(
+            *(["-include", bases[base]] if base else []), "-fsyntax-only", source_for(chain, scratch, ".cpp")
+        )
 
     if not all(pool.map(compiles, bases.values())) or not all(pool.map(check, chains())):
         sys.exit("A header does not compile alone.")

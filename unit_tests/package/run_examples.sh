@@ -21,4 +21,3 @@ for app in mhd bssn; do
     fi
   done
 done
-"$prefix/bin/dashi-perf" --benchmark_list_tests | grep -F bandwidth/ >/dev/null
