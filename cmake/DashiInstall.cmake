@@ -4,6 +4,9 @@ include(CMakePackageConfigHelpers)
 
 set(dashi_libraries dashi_core dashi_physics)
 set(dashi_programs dashi-mhd dashi-bssn)
+if(DASHI_BUILD_BENCHMARKS)
+  list(APPEND dashi_programs dashi-perf)
+endif()
 set(dashi_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/dashi)
 
 file(RELATIVE_PATH dashi_bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -17,7 +20,9 @@ install(TARGETS ${dashi_programs})
 install(DIRECTORY core physics DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dashi
         FILES_MATCHING PATTERN *.hpp PATTERN config_reader.hpp EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/include/dashi/build_options.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dashi)
-install(DIRECTORY apps/mhd apps/bssn apps/tutorials DESTINATION ${CMAKE_INSTALL_DATADIR}/dashi FILES_MATCHING PATTERN *.yaml)
+# Running an example leaves its results, with a resolved.yaml, in data/ beside it.
+install(DIRECTORY apps/mhd apps/bssn apps/tutorials DESTINATION ${CMAKE_INSTALL_DATADIR}/dashi
+        FILES_MATCHING PATTERN *.yaml PATTERN data EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(EXPORT dashiTargets NAMESPACE dashi:: DESTINATION ${dashi_package_dir})
