@@ -66,12 +66,14 @@ Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footpr
 }
 
 Index3 device_tile(const Index3& counts) {
-  // Rows come first, for coalescing.
+  // Rows come first, for coalescing: a warp's worth of each, unless that leaves over a fifth of the threads idle.
+  Index row_part = 32;
+  while (row_part > 8 && 4 * round_up(counts[0], row_part) > 5 * counts[0]) row_part /= 2;
   Index threads_left = gpu_block;
   Index3 tile{1, 1, 1};
   for (int axis = 0; axis < 3; ++axis) {
     const bool has_later_axis = (axis < 1 && counts[1] > 1) || (axis < 2 && counts[2] > 1);
-    const Index most = axis == 0 && has_later_axis ? 32 : (axis == 2 ? 64 : gpu_block);
+    const Index most = axis == 0 && has_later_axis ? row_part : (axis == 2 ? 64 : gpu_block);
     while (tile[axis] < std::min(counts[axis], most) && threads_left > 1) {
       tile[axis] *= 2;
       threads_left /= 2;

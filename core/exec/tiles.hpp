@@ -12,8 +12,8 @@ template <int Registers>
 struct GpuRegisters {
   static_assert(Registers >= 32 && Registers <= 255);
   static constexpr int registers_of_multiprocessor = 65536;
-  using Teams = Kokkos::TeamPolicy<
-      Exec, Kokkos::LaunchBounds<gpu_block, registers_of_multiprocessor / (gpu_block * Registers)>>;
+  using Teams =
+      Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<gpu_block, registers_of_multiprocessor / (gpu_block * Registers)>>;
 };
 
 /// Leaves the choice to the compiler.

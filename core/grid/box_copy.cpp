@@ -50,8 +50,8 @@ void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<P
 constexpr int sheet_workers = on_gpu ? gpu_block : 1;
 
 KOKKOS_INLINE_FUNCTION void copy_sheet(const Sheet sheet, int worker, const Real* source, Real* target) {
-  const int column_workers =
-      Kokkos::min(int{sheet_workers}, static_cast<int>(Kokkos::bit_ceil(static_cast<unsigned>(on_gpu ? sheet.length : 1))));
+  const int column_workers = Kokkos::min(
+      int{sheet_workers}, static_cast<int>(Kokkos::bit_ceil(static_cast<unsigned>(on_gpu ? sheet.length : 1))));
   const int row_workers = sheet_workers / column_workers;
   const bool is_contiguous = sheet.source_stride == 1 && sheet.target_stride == 1;
   constexpr int long_row = 8;

@@ -43,7 +43,7 @@ template <class Piece, class R>
   piece(run, partials);
 }
 
-/// piece(Run, R*) adds its iterations to result.size() reducers that start as the identity, as `result` must.
+/// piece(Run, R*) overwrites result.size() reducers with the outcome of its iterations.
 template <class R, class Piece>
 void reduce_on_host(std::string_view label, const Exec& exec, Index iterations, Index tasks, const Tuning& tuning,
                     const Piece& piece, std::span<R> result) {
@@ -72,11 +72,7 @@ struct RunComb {
   R* partials;
   Index workers, width;
 
-  KOKKOS_FUNCTION void operator()(Index worker) const {
-    R* own = partials + worker * width;
-    for (Index item = 0; item < width; ++item) own[item] = R{};
-    piece(Comb{worker, workers}, own);
-  }
+  KOKKOS_FUNCTION void operator()(Index worker) const { piece(Comb{worker, workers}, partials + worker * width); }
 };
 
 /// Joins `count` reducers into the first `kept`.
@@ -86,7 +82,10 @@ struct Fold {
   Index count, kept;
 
   KOKKOS_FUNCTION void operator()(Index target) const {
-    for (Index n = target + kept; n < count; n += kept) partials[target].join(partials[n]);
+    // In a local copy, whose stores cannot alias the loads and make each wait for the last.
+    R sum = partials[target];
+    for (Index n = target + kept; n < count; n += kept) sum.join(partials[n]);
+    partials[target] = sum;
   }
 };
 
@@ -115,7 +114,9 @@ void reduce_interleaved(std::string_view label, const Exec& exec, Index iteratio
   constexpr Index most_workers = Index{1} << 18U;
   constexpr Index most_bytes = Index{1} << 27U;
   const auto bytes = static_cast<Index>(result.size_bytes());
-  const Index workers = std::clamp<Index>(std::min(iterations, most_bytes / bytes), 1, most_workers);
+  // Storing and folding a partial result should cost less than the iterations behind it.
+  const Index worthwhile = iterations / ceil_div(bytes, 32);
+  const Index workers = std::clamp<Index>(std::min(worthwhile, most_bytes / bytes), 1, most_workers);
   const Scratch partials(workers * bytes);
   interleave(label, exec, workers, tuning, RunComb<R, Piece>{piece, partials.data<R>(), workers, std::ssize(result)});
   fold_into(exec, tuning, partials.data<R>(), workers, result);

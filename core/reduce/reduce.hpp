@@ -53,6 +53,7 @@ struct BinsPiece {
 
   template <class Part>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Part& part, R* partials) const {
+    for (Index bin = 0; bin < bin_count; ++bin) partials[bin] = R{};
     const Bins<R> bins(partials, bin_count);
     part.over(indices, body, bins);
   }
@@ -65,6 +66,9 @@ struct ContiguousPiece {
 
   [[gnu::always_inline]] void operator()(const Run& run, R* result) const {
     *result = reduce_run<R>(values, run.first, run.last);
+  }
+  KOKKOS_FUNCTION void operator()(const Comb& comb, R* result) const {
+    *result = reduce_comb<R>(values, comb.first, indices.size(), comb.step);
   }
 };
 
@@ -162,13 +166,11 @@ template <Reducer... R, class View>
 Reduced<R...> reduce_values(std::string_view label, const Exec& exec, const View& view, const Tuning& tuning = {}) {
   using Result = Reduced<R...>;
   Result result{};
-  if constexpr (!on_gpu) {
-    if (view.span_is_contiguous()) {
-      const detail::ContiguousPiece<typename View::non_const_value_type, Result> piece{
-          {{0}, {static_cast<Index>(view.size())}}, {view.data()}};
-      detail::reduce_pieces(label, exec, tuning, piece, std::span(&result, 1));
-      return result;
-    }
+  if (view.span_is_contiguous()) {
+    const detail::ContiguousPiece<typename View::non_const_value_type, Result> piece{
+        {{0}, {static_cast<Index>(view.size())}}, {view.data()}};
+    detail::reduce_pieces(label, exec, tuning, piece, std::span(&result, 1));
+    return result;
   }
   detail::with_indices(view, [&]<class Space>(const Space& indices) {
     detail::reduce_pieces(label, exec, tuning, detail::ViewPiece<Space, View, Result>{indices, view},

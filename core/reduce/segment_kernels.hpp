@@ -31,9 +31,10 @@ struct PackWorker {
 /// Neighbouring GPU threads, which read neighbouring values and all receive the result.
 struct VectorWorker {
   const Teams::member_type& team;
+  int lanes;
   bool writes = false;
 
-  KOKKOS_FUNCTION explicit VectorWorker(const Teams::member_type& member) : team(member) {
+  KOKKOS_FUNCTION VectorWorker(const Teams::member_type& member, int lane_count) : team(member), lanes(lane_count) {
     Kokkos::single(Kokkos::PerThread(team), [&] { writes = true; });
   }
 
@@ -41,7 +42,8 @@ struct VectorWorker {
   KOKKOS_FUNCTION R reduce(const Values& values, Index first, Index last) const {
     R result{};
     Kokkos::parallel_reduce(
-        Kokkos::ThreadVectorRange(team, first, last), [&](Index n, R& partial) { add_at(partial, values(n), n); },
+        Kokkos::ThreadVectorRange(team, lanes),
+        [&](int lane, R& partial) { partial.join(reduce_comb<R>(values, first + lane, last, lanes)); },
         KokkosReducer<R>(result));
     return result;
   }
@@ -60,6 +62,8 @@ template <class R, class Job>
 struct AlongSegments {
   Job job;
   Kokkos::View<Ends<R>*, Memory> ends;
+  /// GPU threads that share a piece.
+  int lanes = 1;
 
   template <class Worker>
   KOKKOS_FORCEINLINE_FUNCTION void reduce_piece(const Worker& worker, Index piece) const {
@@ -91,7 +95,7 @@ struct AlongSegments {
     const Index threads = Index{team.league_size()} * team.team_size();
     const Index thread = Index{team.league_rank()} * team.team_size() + team.team_rank();
     for (Index piece = thread; piece < static_cast<Index>(ends.size()); piece += threads)
-      reduce_piece(VectorWorker(team), piece);
+      reduce_piece(VectorWorker(team, lanes), piece);
   }
 
   /// Completes a piece's head with the tails before it.
@@ -104,13 +108,14 @@ struct AlongSegments {
   }
 };
 
-/// A group of GPU threads takes each piece: as many as a segment has values, up to a warp.
+/// A group of GPU threads takes each piece: enough to load a segment at once, up to a warp.
 template <class Kernel>
-void reduce_pieces_on_vectors(std::string_view label, const Exec& exec, const Kernel& kernel, const Tuning& tuning) {
+void reduce_pieces_on_vectors(std::string_view label, const Exec& exec, Kernel kernel, const Tuning& tuning) {
   const auto& segments = kernel.job.segments;
   const Index mean_length = (segments.last() - segments.first()) / segments.count;
-  int lanes = 1;
-  while (2 * lanes <= std::min<Index>(mean_length, on_gpu ? Teams::vector_length_max() : 1)) lanes *= 2;
+  int& lanes = kernel.lanes;
+  while (2 * lanes <= std::min<Index>(mean_length / loads_in_flight, on_gpu ? Teams::vector_length_max() : 1))
+    lanes *= 2;
   const auto [blocks, block] = launch_shape(exec, static_cast<Index>(kernel.ends.size()), lanes, tuning, kernel);
   Kokkos::parallel_for(std::string(label), Teams(exec, blocks, block, lanes), kernel);
 }

@@ -1,4 +1,5 @@
-// Reduces a run of consecutive values on one thread, a SIMD pack at a time where the reducer gains by it.
+// One thread's share of a reduction over numbered values: a run on a CPU, in SIMD packs where that gains; a comb on a
+// GPU.
 #pragma once
 
 #include <dashi/core/reduce/lanes.hpp>
@@ -26,9 +27,12 @@ KOKKOS_FORCEINLINE_FUNCTION void add_at(R& reducer, const Value& value, [[maybe_
 }
 
 template <class R, class T>
-concept GainsFromPacks = (std::is_same_v<T, float> || std::is_same_v<T, double>) && (lanes_of<T> > 1) && !requires {
+concept HasOwnLanes = (std::is_same_v<T, float> || std::is_same_v<T, double>) && !requires {
   typename Lanes<R>::LaneByLane;
 } && requires(Lanes<R> lanes, PackOf<T> values) { lanes.add(values, 1); };
+
+template <class R, class T>
+concept GainsFromPacks = HasOwnLanes<R, T> && (lanes_of<T> > 1);
 
 template <class Values>
 using ValueOf = std::remove_cvref_t<std::invoke_result_t<Values, Index>>;
@@ -85,6 +89,39 @@ template <class R, int Count, class Run>
 template <class R, class Values>
 [[gnu::always_inline]] inline R reduce_run(const Values& values, Index first, Index last) {
   return reduce_runs<R, 1>([only = &values](int /*n*/) -> const Values& { return *only; }, first, last)[0];
+}
+
+/// Loads that a GPU thread starts before it uses the first; one alone would leave the memory idle.
+inline constexpr int loads_in_flight = 4;
+
+/// A GPU thread's share: reduces values(first), values(first + step), ... before `last`.
+template <class R, class Values>
+KOKKOS_FORCEINLINE_FUNCTION R reduce_comb(const Values& values, Index first, Index last, Index step) {
+  using T = ValueOf<Values>;
+  // Even one lane wide, Lanes keep their state in registers and put off their divisions.
+  constexpr bool on_lanes = HasOwnLanes<R, T> && lanes_of<T> == 1;
+  std::conditional_t<on_lanes, Lanes<R>, R> partial{};
+  for (; first < last; first += loads_in_flight * step) {
+    Kokkos::Array<T, loads_in_flight> batch{};
+    DASHI_UNROLL_ON_GPU
+    for (int n = 0; n < loads_in_flight; ++n) {
+      if (first + n * step < last) batch[n] = values(first + n * step);
+    }
+    DASHI_UNROLL_ON_GPU
+    for (int n = 0; n < loads_in_flight; ++n) {
+      if (first + n * step >= last) break;
+      if constexpr (on_lanes) {
+        partial.add(batch[n], 1);
+      } else {
+        add_at(partial, batch[n], first + n * step);
+      }
+    }
+  }
+  if constexpr (on_lanes) {
+    return partial.merged();
+  } else {
+    return partial;
+  }
 }
 
 }  // namespace dashi::detail

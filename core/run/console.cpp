@@ -59,7 +59,7 @@ void Console::show(const Progress& progress) {
   const double fraction = std::clamp(progress.fraction, 0.0, 1.0);
   const Moment& now = progress.moment;
   const std::string figures =
-      fmt::format("{:3.0f}%  {} left  {:.3g} M cell-steps/s  step {}  t {:.6g}  dt {:.3g}", 100 * fraction,
+      fmt::format("{:3.0f}%  {} left  {:.4g} M cell-steps/s  step {}  t {:.6g}  dt {:.3g}", 100 * fraction,
                   as_clock(progress.seconds_left), progress.cell_steps_per_second / 1e6, now.step, now.time, now.dt);
   if (!is_terminal_) return say(figures);
   if (!prints_) return;

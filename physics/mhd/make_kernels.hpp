@@ -54,8 +54,9 @@ inline constexpr Tuning heavy_iterations{.min_elems = 32};
 
 template <class Pass>
 void run_pass(const char* label, const Exec& exec, const Pass& pass, const Store& sink) {
-  for_each(label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); },
-           heavy_iterations, typename Pass::Registers());
+  for_each(
+      label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); }, heavy_iterations,
+      typename Pass::Registers());
 }
 
 template <class Pass, class Sink, class Eos>

@@ -106,6 +106,31 @@ TEST(ForEach, TheGpuLaunchVisitsEveryIndexOnce) {
   }
 }
 
+struct CountCell {
+  Box box;
+  int* visits;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k) const {
+    if (!box.contains({i, j, k})) Kokkos::abort("a tile reaches beyond its box");
+    ++visits[i - box.lo[0] + box.extent(0) * (j - box.lo[1] + box.extent(1) * (k - box.lo[2]))];
+  }
+};
+
+TEST(ForEach, TheGpuTilesCoverEveryCellOnce) {
+  // The first two have several bands, of which the last is short.
+  for (const Box& box : {Box{{-3, 2, 1}, {700, 55, 4}}, Box{{0, 0, 0}, {97, 301, 2}}, Box{{0, 2, 0}, {1, 1003, 1}},
+                         Box{{0, 0, -5}, {1, 1, 400}}, Box{{2, 0, 0}, {5, 2, 3}}, Box{{0, 3, 0}, {5, 3, 4}}}) {
+    const detail::DeviceTiles tiles(cell_policy(Exec(), box));
+    EXPECT_LE(tiles.block_size(), gpu_block);
+    std::vector<int> visits(box.cell_count());
+    for (int tile = 0; tile < tiles.size(); ++tile) {
+      for (int thread = 0; thread < tiles.block_size(); ++thread)
+        tiles.visit(tile, thread, CountCell{box, visits.data()});
+    }
+    EXPECT_THAT(visits, Each(1));
+  }
+}
+
 #ifndef DASHI_BACKEND_CUDA
 std::set<std::thread::id> threads_of_loop(Index count, const Tuning& tuning) {
   std::set<std::thread::id> threads;

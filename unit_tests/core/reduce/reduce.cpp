@@ -292,6 +292,30 @@ TEST(Reduce, TakesTheValuesOfAViewWithOrWithoutGaps) {
   }
 }
 
+using Census = Several<Sum<Index>, MinLoc<Index>>;
+
+/// Sums the cells' numbers, and finds the one nearest to 1000.
+Census census_by_tiles(const Box& box, const Tuning& tuning) {
+  const auto body = KOKKOS_LAMBDA(Index i, Index j, Index k, Census & census) {
+    const Index number = i - box.lo[0] + box.extent(0) * (j - box.lo[1] + box.extent(1) * (k - box.lo[2]));
+    census.get<0>().add(number + 1);
+    census.get<1>().add((number - 1000) * (number - 1000), number);
+  };
+  return reduce<Census>("dashi::test::census", cell_policy(Exec(), box, {2000, 2}), body, tuning);
+}
+
+TEST(Reduce, OverAPolicySeesEachCellOnce) {
+  for (const Box& box : {Box{{-3, 2, 1}, {700, 55, 4}}, Box{{0, 2, 0}, {1, 1003, 1}}, Box{{2, 0, 0}, {5, 2, 1}}}) {
+    const Index cells = box.cell_count();
+    for (const Tuning& tuning : tunings) {
+      const auto [sum, nearest] = census_by_tiles(box, tuning);
+      EXPECT_EQ(sum.value(), cells * (cells + 1) / 2);
+      EXPECT_EQ(nearest.location(), std::min<Index>(1000, cells - 1));
+    }
+  }
+  EXPECT_TRUE(census_by_tiles({{0, 3, 0}, {5, 3, 4}}, {}).get<1>().empty());
+}
+
 Index sum_of_last_index(const Box& box) {
   const auto body = KOKKOS_LAMBDA(Index /*i*/, Index /*j*/, Index k, Sum<Index> & sum) { sum.add(k); };
   return reduce<Sum<Index>>("dashi::test::large", Exec(), box, body, {.schedule = Schedule::dynamic}).value();
