@@ -1,5 +1,6 @@
 """Draws the roofline and the scaling curves."""
 
+import string
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from dashi.compare.results import Result
 from dashi.compare.scaling import Curve
 from dashi.errors import DashiError
 
-_MARKERS = "osD^v<>PX*ph8dH"
+# Letters, because too few shapes can be told apart.
+_MARKERS = [rf"$\mathrm{{{letter}}}$" for letter in string.ascii_uppercase + string.digits]
 _DPI = 110
 
 
@@ -48,13 +50,13 @@ def _best_rate(result: Result, prefix: str, counter: str) -> float:
 
 
 def _kernel_of(name: str) -> str:
-    """Without its sizes, so that a kernel has one marker in all files."""
+    """Without its sizes, so that a kernel has one letter in all files."""
     return "/".join(part for part in name.split("/") if not part.isdigit())
 
 
 def save_roofline(path: Path, results: Sequence[Result]) -> bool:
-    """A colour for each file and a marker for each kernel. False if no file has both roofs."""
-    figure = Figure(figsize=(10, 6.5), layout="constrained")
+    """A colour for each file and a letter for each kernel. False if no file has both roofs."""
+    figure = Figure(figsize=(9, 5.5), layout="constrained")
     axes = figure.subplots()
     markers: dict[str, str] = {}
     roofs = []
@@ -64,20 +66,20 @@ def save_roofline(path: Path, results: Sequence[Result]) -> bool:
             continue
         colour = f"C{number % 10}"
         corners = np.array([0.05, peak / bandwidth, max(64, 4 * peak / bandwidth)])
-        label = f"[{number + 1}] {result.path.name}: {bandwidth:.4g} GB/s, {peak:.5g} Gflop/s"
+        label = f"[{number + 1}] {result.path.name}: {bandwidth:.1f} GB/s, {peak:.0f} Gflop/s"
         roofs += axes.plot(corners, np.minimum(peak, bandwidth * corners), color=colour, label=_as_text(label))
         for name, one in result.measurements.items():
             if {"bytes", "flops"} <= one.counters.keys() and not name.startswith(("bandwidth/", "scaling/")):
                 marker = markers.setdefault(_kernel_of(name), _MARKERS[len(markers) % len(_MARKERS)])
                 intensity, rate = one.counters["flops"] / one.counters["bytes"], one.rate("flops") / len(result.nodes)
-                axes.plot(intensity, rate / 1e9, marker, color=colour, fillstyle="none", markersize=8)
+                axes.plot(intensity, rate / 1e9, marker=marker, color=colour, markeredgewidth=0, markersize=8)
     if not roofs:
         return False
     _use_log_axes(axes)
     axes.set(xlabel="Flops a byte of least traffic", ylabel="Gflop/s of one node or GPU", title="Roofline")
     axes.legend(handles=roofs, loc="lower right", fontsize="small")
     kernels = [
-        Line2D([], [], marker=marker, linestyle="", color="0.2", fillstyle="none", label=_as_text(kernel))
+        Line2D([], [], marker=marker, linestyle="", color="0.2", markeredgewidth=0, label=_as_text(kernel))
         for kernel, marker in markers.items()
     ]
     figure.legend(handles=kernels, loc="outside right upper", frameon=False, fontsize="small")
