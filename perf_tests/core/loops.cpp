@@ -37,9 +37,9 @@ Workload field_triad(const Job& job, bool on_packs) {
 constexpr Index small_length = 100;
 
 template <class Loop>
-Workload many_calls_of(Loop loop) {
+Workload many_calls_of(const Loop& loop) {
   constexpr int calls = 1000;
-  const auto run = [=]() mutable {
+  const auto run = [loop = loop]() mutable {
     for (int call = 0; call < calls; ++call) {
       loop();
       benchmark::ClobberMemory();
