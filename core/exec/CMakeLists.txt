@@ -1,1 +1,1 @@
-target_sources(dashi_core PRIVATE field.cpp policy.cpp scratch.cpp tiles.cpp tuning.cpp)
+target_sources(dashi_core PRIVATE bricks.cpp field.cpp policy.cpp scratch.cpp tiles.cpp tuning.cpp)

@@ -33,6 +33,19 @@ Index core_cache_bytes() {
   return bytes;
 }
 
+Index3 shared_tile(const Index3& counts, Index3 tiles, int reach, Index threads) {
+  // Slowest axis first, in slabs thick enough that few layers are read twice.
+  Index unplaced = threads;
+  for (int axis = 2; axis > 0; --axis) {
+    const Index share = largest_share(unplaced, counts[axis] / std::max(1, 2 * reach));
+    tiles[axis] = round_up(tiles[axis], share);
+    unplaced /= share;
+  }
+  const auto longest = std::max_element(counts.data(), counts.data() + 3) - counts.data();
+  tiles[longest] *= unplaced;
+  return {ceil_div(counts[0], tiles[0]), ceil_div(counts[1], tiles[1]), ceil_div(counts[2], tiles[2])};
+}
+
 Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footprint, int threads) {
   if (counts[0] * counts[1] * counts[2] == 0) return {1, 1, 1};
   // A tile marches along its last axis. The layers that a stencil spans must stay in cache until it has passed them.
@@ -53,16 +66,7 @@ Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footpr
     tiles[1] = ceil_div(counts[1], std::max(rows, fewest_rows));
   }
 
-  // Share among the threads, slowest axis first, in slabs thick enough that few layers are read twice.
-  Index unplaced = threads;
-  for (int axis = 2; axis > 0; --axis) {
-    const Index share = largest_share(unplaced, counts[axis] / std::max(1, 2 * footprint.reach));
-    tiles[axis] = round_up(tiles[axis], share);
-    unplaced /= share;
-  }
-  const auto longest = std::max_element(counts.data(), counts.data() + 3) - counts.data();
-  tiles[longest] *= unplaced;
-  return {ceil_div(counts[0], tiles[0]), ceil_div(counts[1], tiles[1]), ceil_div(counts[2], tiles[2])};
+  return shared_tile(counts, tiles, footprint.reach, threads);
 }
 
 Index3 device_tile(const Index3& counts) {

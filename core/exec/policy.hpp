@@ -28,6 +28,9 @@ struct Footprint {
 /// The size of the cache that a CPU core has to itself.
 Index core_cache_bytes();
 
+/// Tile extents that cut `counts` work items into `tiles` parts, and further until CPU threads can share them evenly.
+Index3 shared_tile(const Index3& counts, Index3 tiles, int reach, Index threads);
+
 /// Tile extents for `counts` work items, each `item_bytes` of one variable, shared among `threads` CPU threads.
 Index3 host_tile(const Index3& counts, Index item_bytes, const Footprint& footprint, int threads);
 

@@ -16,6 +16,15 @@
 #define DASHI_UNROLL_ON_GPU
 #endif
 
+/// Goes before a loop whose body is long. Unrolled, it would overflow the instruction cache.
+#if defined(__CUDA_ARCH__)
+#define DASHI_KEEP_ROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define DASHI_KEEP_ROLLED
+#else
+#define DASHI_KEEP_ROLLED _Pragma("GCC unroll 1")
+#endif
+
 namespace dashi {
 
 namespace detail {

@@ -5,15 +5,6 @@
 #include <dashi/core/grid/stencil_weights.hpp>
 #include <dashi/core/tensor/tensor_field.hpp>
 
-/// Goes before a loop over variables whose body is long. Unrolled, it would overflow the instruction cache.
-#if defined(__CUDA_ARCH__)
-#define DASHI_KEEP_ROLLED _Pragma("unroll 1")
-#elif defined(__CUDACC__)
-#define DASHI_KEEP_ROLLED
-#else
-#define DASHI_KEEP_ROLLED _Pragma("GCC unroll 1")
-#endif
-
 namespace dashi {
 
 /// The ghost layers that advection and dissipation need. Derivatives need one fewer; mixed ones also need edge ghosts.

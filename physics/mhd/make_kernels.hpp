@@ -11,11 +11,12 @@
 namespace dashi::mhd {
 namespace detail {
 
-// A pass is a Stage, a ViscosityPass or a Reading. It has a policy and Registers, and pass(p, j, k, sink) calls
-// sink(Site, Primitive<Pack>) with each new state that it finds.
+// A pass is a Stage, a ViscosityPass or a Reading. It has a policy, a tuning and Registers, and pass(p, j, k, sink)
+// calls sink(Site, Primitive<Pack>) with each new state that it finds.
 
 struct Reading {
   using Registers = AnyGpuRegisters;
+  static constexpr Tuning tuning{};
   Box box;
   ConstFields state;
 
@@ -49,13 +50,10 @@ struct Discard {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Site& /*here*/, const Primitive<Pack>& /*q*/) const {}
 };
 
-/// An iteration takes 100 ns or more, so a few dozen repay a thread.
-inline constexpr Tuning heavy_iterations{.min_elems = 32};
-
 template <class Pass>
 void run_pass(const char* label, const Exec& exec, const Pass& pass, const Store& sink) {
   for_each(
-      label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); }, heavy_iterations,
+      label, pass.policy(exec), KOKKOS_LAMBDA(Index p, Index j, Index k) { pass(p, j, k, sink); }, Pass::tuning,
       typename Pass::Registers());
 }
 
@@ -77,7 +75,7 @@ Real run_pass(const char* label, const Exec& exec, const Pass& pass, const Sink&
       largest.add(max_of_lanes(here.inside_or(infinite_if_unphysical(speed, q), 0), largest.best));
     });
   };
-  return reduce<Max<Real>>(label, pass.policy(exec), body, heavy_iterations, typename Pass::Registers()).value_or(0);
+  return reduce<Max<Real>>(label, pass.policy(exec), body, Pass::tuning, typename Pass::Registers()).value_or(0);
 }
 
 template <class Eos, class Source>
@@ -87,10 +85,11 @@ class KernelsFor final : public Kernels {
       : exec_(grid.exec), block_(grid.block), eos_(eos), source_(source) {}
 
   void stage(const Box& box, const StageInput& input, const Fields& result) const override {
-    run_pass("dashi::mhd::stage", exec_, Stage(block_, box, eos_, source_, input), store_to(result, input.start));
+    run_pass("dashi::mhd::stage", exec_, Stage(exec_, block_, box, eos_, source_, input),
+             store_to(result, input.start));
   }
   Real stage(const Box& box, const StageInput& input, const Fields& result, const SpeedProbe& probe) const override {
-    return run_pass("dashi::mhd::last_stage", exec_, Stage(block_, box, eos_, source_, input),
+    return run_pass("dashi::mhd::last_stage", exec_, Stage(exec_, block_, box, eos_, source_, input),
                     store_to(result, input.start), block_, eos_, probe);
   }
   void viscosity(const Box& box, const ViscosityInput& input, const Fields& result) const override {

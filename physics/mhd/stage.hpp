@@ -1,6 +1,7 @@
-// One Runge-Kutta stage at one pack.
+// One Runge-Kutta stage in one brick.
 #pragma once
 
+#include <dashi/core/exec/bricks.hpp>
 #include <dashi/core/exec/tiles.hpp>
 #include <dashi/physics/mhd/flux.hpp>
 #include <dashi/physics/mhd/sources.hpp>
@@ -24,10 +25,12 @@ template <class Eos, class Source>
 class Stage {
  public:
   using Registers = GpuRegisters<128>;
+  static constexpr Tuning tuning{.min_elems = 1};
 
-  Stage(const Block& block, const Box& box, const Eos& eos, const Source& source, const StageInput& input)
+  Stage(const Exec& exec, const Block& block, const Box& box, const Eos& eos, const Source& source,
+        const StageInput& input)
       : block_(block),
-        box_(box),
+        bricks_(exec, box, Fluxes::remembered),
         eos_(eos),
         source_(source),
         has_source_(source.active()),
@@ -40,11 +43,19 @@ class Stage {
     for (int d = 0; d < 3; ++d) weight_[d] = static_cast<Real>(-input.dt / block.geometry.spacing(d));
   }
 
-  Policy policy(const Exec& exec) const { return pack_policy(exec, box_, {var::count, reach}); }
+  Policy policy(const Exec& exec) const { return bricks_.policy(exec); }
 
   template <class Sink>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index p, Index j, Index k, const Sink& sink) const {
-    const Site here = pack_at(box_, p, j, k);
+    const Fluxes fluxes(bricks_);
+    bricks_.visit(p, j, k, [&](const Place& place) DASHI_INLINE { sink(place.site, updated(place, fluxes)); });
+  }
+
+ private:
+  using Fluxes = Neighbours<var::count>;
+
+  KOKKOS_FORCEINLINE_FUNCTION Primitive<Pack> updated(const Place& place, const Fluxes& fluxes) const {
+    const Site& here = place.site;
     const auto start = cursor_at(start_, here);
     const auto previous = cursor_at(previous_, here);
     start.template prefetch_ahead<var::count>();
@@ -52,22 +63,21 @@ class Stage {
 
     Conserved<Pack> change;
     unroll<var::count>([&](int n) DASHI_INLINE { change[n] = Pack(Real(0)); });
-    if (block_.geometry.active(0)) add_flux_difference<0>(previous, change);
-    if (block_.geometry.active(1)) add_flux_difference<1>(previous, change);
-    if (block_.geometry.active(2)) add_flux_difference<2>(previous, change);
+    if (block_.geometry.active(0)) add_flux_difference<0>(previous, place, fluxes, change);
+    if (block_.geometry.active(1)) add_flux_difference<1>(previous, place, fluxes, change);
+    if (block_.geometry.active(2)) add_flux_difference<2>(previous, place, fluxes, change);
     if (has_source_) add_sources(load_primitive(previous), here, change);
 
     Conserved<Pack> u = to_conserved(load_primitive(start));
     unroll<var::count>([&](int n) DASHI_INLINE { u[n] = u[n] + change[n]; });
     u[var::ph] = damping_ * u[var::ph];
-    sink(here, to_primitive(u));
+    return to_primitive(u);
   }
 
- private:
   /// The layer that the stencil is about to enter. In 3-D the two rows asked for sweep the tile's halo rows too.
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_leading_edge(const Cursor<const Real>& centre) const {
     const auto edge = centre.shifted(last_axis_, reach);
-    if (last_axis_ == 2 && box_.lane_axis == 0 && block_.geometry.active(1)) {
+    if (last_axis_ == 2 && bricks_.box().lane_axis == 0 && block_.geometry.active(1)) {
       edge.shifted(1, -reach).prefetch_ahead<var::count>();
       edge.shifted(1, reach).prefetch_ahead<var::count>();
     } else {
@@ -76,19 +86,17 @@ class Stage {
   }
 
   template <int D>
-  KOKKOS_FORCEINLINE_FUNCTION void add_flux_difference(const Cursor<const Real>& centre,
-                                                       Conserved<Pack>& change) const {
-    const auto flux_at = [&](Index offset) DASHI_INLINE {
+  KOKKOS_FORCEINLINE_FUNCTION void add_flux_difference(const Cursor<const Real>& centre, const Place& place,
+                                                       const Fluxes& fluxes, Conserved<Pack>& change) const {
+    const auto flux_at = [this, centre](Index offset) DASHI_INLINE {
       const Primitive<Pack> q = load_primitive(centre.shifted(D, offset));
       return flux<D>(q, Pack(eos_.pressure(q.ro, q.ei)), cleaning_speed_squared_);
     };
-    const auto add = [&](Index offset, Real weight) DASHI_INLINE {
-      const Conserved<Pack> ahead = flux_at(offset);
-      const Conserved<Pack> behind = flux_at(-offset);
-      unroll<var::count>([&](int n) DASHI_INLINE { change[n] = fma(Pack(weight), ahead[n] - behind[n], change[n]); });
-    };
-    add(1, near_weight * weight_[D]);
-    add(2, far_weight * weight_[D]);
+    const Pack near(near_weight * weight_[D]);
+    const Pack far(far_weight * weight_[D]);
+    fluxes.pairs<D>(place, flux_at, [&](int distance, int n, const Pack& ahead, const Pack& behind) DASHI_INLINE {
+      change[n] = fma(distance == 1 ? near : far, ahead - behind, change[n]);
+    });
   }
 
   /// A force does work v . f on the total energy, so it leaves the internal energy alone.
@@ -100,7 +108,7 @@ class Stage {
   }
 
   Block block_;
-  Box box_;
+  Bricks bricks_;
   Eos eos_;
   Source source_;
   bool has_source_;

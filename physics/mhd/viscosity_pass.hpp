@@ -26,6 +26,8 @@ template <bool AlongLanes>
 class ViscosityPass {
  public:
   using Registers = GpuRegisters<80>;
+  /// A strip takes 100 ns or more, so a few dozen repay a thread.
+  static constexpr Tuning tuning{.min_elems = 32};
 
   ViscosityPass(const Geometry& geometry, const Box& box, const ViscosityInput& input)
       : strips_{box, input.axis},
