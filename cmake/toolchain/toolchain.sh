@@ -73,7 +73,7 @@ in an active Spack environment, then try again."
   make_once "$prefix" "make_${backend}_prefix"
   toolchain_id="$debian_root $prefix"
   toolchain_launcher=("$toolchain_scripts/enter" "$debian_root" "$build/bin" "$prefix/usr")
-  toolchain_cmake_options=(-GNinja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  export CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
   export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=${build%/build/*}
   if [[ $backend == cuda ]]; then
     command -v nvcc >/dev/null || die "the CUDA back end needs nvcc on PATH"

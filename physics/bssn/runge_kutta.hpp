@@ -107,6 +107,7 @@ KOKKOS_FORCEINLINE_FUNCTION void prefetch_for_advance(const Stage& stage, const 
   if (stage.index > 0) prefetch_variables<var::count>(stage.base, site);
   if (stage.index < 2) {
     prefetch_variables<2>(stage.projections, site, 2 * stage.index);
+    if (!stage.streams) prefetch_variables<var::count>(stage.target, site);
   } else if (stage.index == 2) {
     prefetch_variables<projection_count>(stage.projections, site);
     prefetch_variables<var::count>(stage.sum, site);

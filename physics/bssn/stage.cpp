@@ -5,6 +5,8 @@
 namespace dashi::bssn {
 namespace {
 
+constexpr int packs_in_cache_line = 64 / sizeof(Pack);
+
 /// The equations do not depend on the order, so they are compiled once.
 DASHI_OUTLINED_FUNCTION void add_rates(const Cursor<const Real>& source, const Gauge& gauge, Work& work) {
   Values<Pack> d0;
@@ -52,13 +54,13 @@ struct StageKernel {
     const Segment next = on_gpu ? segment : segments.after(s, j, k);
     Work work[longest_segment];
     apply_stencils(segment, next, work);
+    // Two loops, because the code of both would overflow a CPU's cache of decoded instructions.
     for (int p = 0; p < segment.packs; ++p) {
       // The equations take long enough to hide the wait for memory.
-      prefetch_for_advance(stage, next.site(p));
-      const Site here = segment.site(p);
-      add_rates(cursor_at(stage.source, here), parameters.gauge, work[p]);
-      advance(stage, here, work[p].rate);
+      if (p % packs_in_cache_line == 0) prefetch_for_advance(stage, segment.site(p));
+      add_rates(cursor_at(stage.source, segment.site(p)), parameters.gauge, work[p]);
     }
+    for (int p = 0; p < segment.packs; ++p) advance(stage, segment.site(p), work[p].rate);
     if constexpr (!on_gpu) {
       at_row_ends(segment, [&](const RadiativeRule& rule, const Site& here) { rule.advance_pack(stage, here); });
       at_row_ends(next, [&](const RadiativeRule& /*rule*/, const Site& site) {

@@ -72,7 +72,13 @@ struct Sweep {
         prefetch(upcoming_row + p * pack_width);
         work[p].rate.of[first + n] = along_axes<Count>(at(first + n, p), n, p, d, dd, slopes);
       }
-      if constexpr (!std::is_same_v<DD, NotNeeded>) mixed_with_x<Count>(first, n, dd, slopes);
+      if constexpr (!std::is_same_v<DD, NotNeeded>) {
+        // A loop of its own, or the addresses of its rows would not fit in registers.
+        for (int p = 0; p < packs; ++p) {
+          (work[p].dd.*dd)[pair_index(1, 2) * Count + n] = stencil.mixed(at(first + n, p), 1, 2);
+        }
+        mixed_with_x<Count>(first, n, dd, slopes);
+      }
     }
   }
 
@@ -97,7 +103,6 @@ struct Sweep {
         if (axis > 0) store_pack(slopes.at(axis, p), first);
       }
     });
-    if constexpr (!std::is_same_v<DD, NotNeeded>) (w.dd.*dd)[pair_index(1, 2) * Count + n] = stencil.mixed(f, 1, 2);
     return transport;
   }
 

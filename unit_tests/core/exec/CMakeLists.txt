@@ -1,1 +1,1 @@
-dashi_add_test(loops SOURCES loops.cpp)
+dashi_add_test(loops SOURCES loops.cpp bricks.cpp)
