@@ -23,6 +23,7 @@ install(FILES ${PROJECT_BINARY_DIR}/include/dashi/build_options.hpp DESTINATION 
 # Running an example leaves its results, with a resolved.yaml, in data/ beside it.
 install(DIRECTORY apps/mhd apps/bssn apps/tutorials DESTINATION ${CMAKE_INSTALL_DATADIR}/dashi
         FILES_MATCHING PATTERN *.yaml PATTERN data EXCLUDE)
+install(DIRECTORY apps/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/dashi)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(EXPORT dashiTargets NAMESPACE dashi:: DESTINATION ${dashi_package_dir})

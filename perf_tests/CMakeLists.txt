@@ -1,10 +1,11 @@
 find_package(benchmark CONFIG REQUIRED)
 
-# At every build, because a commit does not configure again.
+# Now, for tools that read the sources without building; and at every build, because a commit does not configure again.
 set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
-add_custom_target(dashi_perf_commit BYPRODUCTS ${commit_source} VERBATIM
-                  COMMAND ${CMAKE_COMMAND} -Dcheckout=${PROJECT_SOURCE_DIR} -Doutput=${commit_source}
-                          -P ${CMAKE_CURRENT_SOURCE_DIR}/support/record_commit.cmake)
+set(record_commit ${CMAKE_COMMAND} -Dcheckout=${PROJECT_SOURCE_DIR} -Doutput=${commit_source}
+                  -P ${CMAKE_CURRENT_SOURCE_DIR}/support/record_commit.cmake)
+execute_process(COMMAND ${record_commit} COMMAND_ERROR_IS_FATAL ANY)
+add_custom_target(dashi_perf_commit COMMAND ${record_commit} BYPRODUCTS ${commit_source} VERBATIM)
 set_source_files_properties(${commit_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 dashi_add_program(dashi-perf

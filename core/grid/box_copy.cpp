@@ -18,14 +18,14 @@ struct PlacedSheet {
 void append_sheets(const BoxCopy& copy, Index variable, Real sign, std::vector<PlacedSheet>& sheets) {
   std::array<int, 3> axes{0, 1, 2};
   std::ranges::stable_partition(axes, [&](int axis) { return copy.extent[axis] > 1; });
-  const auto [along, across, through] = axes;
+  const int along = axes[0], across = axes[1], through = axes[2];
   constexpr Index sheet_values = on_gpu ? 256 : 2048;
   const Index length = std::min(copy.extent[along], sheet_values);
   const Index rows = sheet_values / length;
   for (Index k = 0; k < copy.extent[through]; ++k) {
     for (Index j = 0; j < copy.extent[across]; j += rows) {
       for (Index i = 0; i < copy.extent[along]; i += length) {
-        const auto start = [&, along = along, across = across, through = through](const BoxAddress& box) {
+        const auto start = [&](const BoxAddress& box) {
           return box.offset + i * box.stride[along] + j * box.stride[across] + k * box.stride[through] +
                  variable * box.stride[3];
         };

@@ -1,6 +1,7 @@
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/reduce/reduce.hpp>
 #include <dashi/core/solve/composite.hpp>
+#include <ranges>
 
 namespace dashi::elliptic {
 namespace {
@@ -68,7 +69,7 @@ void Composite::fill_from_coarser(std::size_t mesh, const Column& u) const {
 }
 
 void Composite::complete(const Column& u) const {
-  for (auto step = to_covered_cells_.rbegin(); step != to_covered_cells_.rend(); ++step) step->run(u, u);
+  for (auto& step : std::views::reverse(to_covered_cells_)) step.run(u, u);
   for (std::size_t m = first_level_; m < meshes_.size(); ++m) {
     fill_from_coarser(m, u);
     fill_images(m, u);

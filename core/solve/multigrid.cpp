@@ -2,6 +2,7 @@
 #include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/solve/multigrid.hpp>
 #include <numbers>
+#include <ranges>
 
 namespace dashi::elliptic {
 namespace {
@@ -76,7 +77,7 @@ Multigrid::Multigrid(const Composite& grid)
 }
 
 void Multigrid::average_down(const Column& values) const {
-  for (auto step = down_.rbegin(); step != down_.rend(); ++step) step->run(values, values);
+  for (auto& step : std::views::reverse(down_)) step.run(values, values);
 }
 
 void Multigrid::set_shift(const Column& shift) {

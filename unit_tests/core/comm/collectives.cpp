@@ -140,8 +140,9 @@ TEST_F(SeveralRanks, AnyDifferenceBetweenCallsIsAnError) {
   const auto second = start_all_reduce(is_odd_one ? "mass" : "energy", comm, Sum<>{});
   EXPECT_THROW(second.get(), CollectiveMismatch);
   EXPECT_THROW(first.get(), CollectiveMismatch);
-  EXPECT_THROW(is_odd_one ? all_reduce("type", comm, Min<>{}).best : all_reduce("type", comm, Max<>{}).best,
-               CollectiveMismatch);
+  EXPECT_THROW(
+      std::ignore = is_odd_one ? all_reduce("type", comm, Min<>{}).best : all_reduce("type", comm, Max<>{}).best,
+      CollectiveMismatch);
   EXPECT_THROW(std::ignore = all_reduce("length", comm, std::vector<Count>(is_odd_one ? 2 : 3)), CollectiveMismatch);
   int value = 0;
   EXPECT_THROW(broadcast("root", comm, value, is_odd_one ? 1 : 0), CollectiveMismatch);
