@@ -28,9 +28,9 @@ KOKKOS_INLINE_FUNCTION double coordinate(Index point, int axis) {
 // This rank's points, whose global numbers start at `first`.
 struct Points {
   Index first, count;
-  Matrix positions{"positions", count, dimensions};
-  Matrix products{"products", count, cluster_count};
-  Kokkos::View<int*, Memory> cluster{"cluster", count};
+  Matrix positions = Matrix("positions", count, dimensions);
+  Matrix products = Matrix("products", count, cluster_count);
+  Kokkos::View<int*, Memory> cluster = decltype(cluster)("cluster", count);
 };
 
 // Gives each point to the nearest centre, by |x - c|^2 = |x|^2 - 2 x.c + |c|^2.

@@ -33,18 +33,23 @@ Allocation plan_allocation(const Box& interior, int variables, Interleave interl
   }
   plan.lead = round_up(interior.lo[lane_axis], alignment) - interior.lo[lane_axis];
 
+  // The longest stride leaves room for the lead and the overrun: Kokkos 4.6 allocates only that stride times its
+  // extent.
+  const Index slack = round_up(plan.lead + overrun, line);
+  const bool by_row = interleave == Interleave::by_row && lane_axis < 2;
   Index3 stride{1, 1, 1};
   Index variable_stride = 0;
   Index next = round_up(plan.size[lane_axis], alignment);
-  if (interleave == Interleave::by_row) {
+  if (by_row) {
     variable_stride = odd_multiple_of_line(next);
     next = variable_stride * variables;
   }
   for (int axis = lane_axis + 1; axis < 3; ++axis) {
+    if (by_row && axis == 2) next += slack;
     stride[axis] = on_gpu ? next : odd_multiple_of_line(next);
     next = stride[axis] * plan.size[axis];
   }
-  if (interleave == Interleave::none) variable_stride = odd_multiple_of_line(next + plan.lead + overrun);
+  if (!by_row) variable_stride = odd_multiple_of_line(next + plan.lead + overrun);
 
   // The allocated rows overlap their successors by the lead and the overrun; the View handed out leaves both off.
   Index3 allocated = plan.size;

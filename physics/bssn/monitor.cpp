@@ -45,15 +45,16 @@ struct Track {
     return finest_level(grids, [&](const Grid& grid, Index margin) { return reaches(grid, position, margin); });
   }
 
-  /// Predicts with the old velocity and corrects with the mean of old and new: second order, from one interpolation.
+  /// The trapezoidal rule. It predicts with the old velocity, and corrects twice: once leaves five times the error.
   void advance(const Grid& grid, const ConstFields& state, double to) {
     const double dt = to - std::exchange(time, to);
     for (int axis = 0; axis < 3; ++axis) position[axis] += dt * velocity[axis];
-    if (!reaches(grid, position)) return;
-    const std::vector<double> shift = Interpolator(grid, {&position, 1}).values(state, variables(), var::beta, 3);
-    for (int axis = 0; axis < 3; ++axis) {
-      const double earlier = std::exchange(velocity[axis], 0 - shift[axis]);
-      position[axis] += dt / 2 * (velocity[axis] - earlier);
+    for (int correction = 0; correction < 2 && reaches(grid, position); ++correction) {
+      const std::vector<double> shift = Interpolator(grid, {&position, 1}).values(state, variables(), var::beta, 3);
+      for (int axis = 0; axis < 3; ++axis) {
+        const double earlier = std::exchange(velocity[axis], 0 - shift[axis]);
+        position[axis] += dt / 2 * (velocity[axis] - earlier);
+      }
     }
   }
 };

@@ -105,8 +105,8 @@ def test_a_track_follows_the_shift_from_level_to_level_and_ends_at_the_boundary(
         "time": {"tend": 32},
     }
     circling, leaving = read_tracks(bssn(config, *cells(32, 32, 1), levels([4, 2, 1])).folder)
-    # A step through the angle a errs by 5 a^2 / 12 of its length. Here a <= 0.1, on a path of length 3.2.
-    assert circling["x"] + 1j * circling["y"] == pytest.approx(2 * np.exp(0.05j * circling["time"]), abs=0.013)
+    # A step through the angle a errs by a^2 / 12 of its length. Here a <= 0.1, on a path of length 3.2.
+    assert circling["x"] + 1j * circling["y"] == pytest.approx(2 * np.exp(0.05j * circling["time"]), abs=4e-3)
     assert set(np.diff(circling["time"])) == {1, 2}
     assert leaving["time"][-1] <= 6
     assert leaving["y"][-1] > 8

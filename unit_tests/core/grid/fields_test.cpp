@@ -115,6 +115,18 @@ TEST(Fields, RowsAreContiguousAndAligned) {
   EXPECT_GT(fields_bytes(interior_of({2048, 2048, 2048}), 1), Index{sizeof(Real)} << 33U);
 }
 
+TEST(Fields, FitInTheLongestStrideTimesItsExtent) {
+  // Which is all that Kokkos 4.6 allocates.
+  for (const Index3& size : field_sizes) {
+    for (const Interleave interleave : {Interleave::none, Interleave::by_row}) {
+      const Fields fields = make_fields(Exec(), "dashi::test::fields", interior_of(size), 3, interleave);
+      std::size_t longest = 0;
+      for (int n = 0; n < 4; ++n) longest = std::max(longest, fields.stride(n) * fields.extent(n));
+      EXPECT_GE(static_cast<Index>(longest * sizeof(Real)), fields_bytes(interior_of(size), 3, interleave));
+    }
+  }
+}
+
 TEST(Noise, IsUniformAndIndependent) {
   constexpr int count = 100000;
   double sum = 0, squares = 0, across_streams = 0, across_seeds = 0, across_cells = 0;
