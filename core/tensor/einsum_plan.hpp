@@ -27,7 +27,10 @@ struct IndexFormula {
 
   constexpr IndexFormula(const char* text) {
     const std::string_view formula(text);
-    const std::size_t arrow = std::min(formula.find("->"), formula.size());
+    // Not find(): under GCC's undefined-behaviour sanitizer, its test for a null pointer is no constant.
+    std::size_t arrow = 0;
+    while (arrow < formula.size() && formula[arrow] != '-') ++arrow;
+    well_formed = arrow == formula.size() || formula.at(arrow + 1) == '>';
     const std::string_view output = formula.substr(std::min(arrow + 2, formula.size()));
     std::array<int, 26> number{};
     std::array<int, 26> uses{};

@@ -1,17 +1,17 @@
 // Fields on the host, for tests that set and inspect single cells.
 #pragma once
 
-#include <dashi/core/exec/field.hpp>
+#include <dashi/core/io/host_copy.hpp>
 
 namespace dashi::test {
 
-/// A host copy of fields, which may have padding that deep_copy would refuse to cross memory spaces with.
+/// Unlike HostCopy, a separate copy on a CPU too, so that it keeps the values from before a kernel.
 class HostFields {
  public:
   explicit HostFields(const Fields& fields)
       : fields_(fields),
-        span_(fields.data(), fields.span()),
-        copy_(Kokkos::view_alloc("dashi::test::host_fields", Kokkos::WithoutInitializing), fields.span()) {
+        span_(fields.data(), span_of(fields)),
+        copy_(Kokkos::view_alloc("dashi::test::host_fields", Kokkos::WithoutInitializing), span_of(fields)) {
     Kokkos::deep_copy(copy_, span_);
   }
 

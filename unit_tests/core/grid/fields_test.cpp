@@ -110,7 +110,7 @@ TEST(Fields, RowsAreContiguousAndAligned) {
       const Real* start = cursor_at(fields, Site{cell, 1, interior.lane_axis}).variable(1).cell;
       EXPECT_EQ(reinterpret_cast<std::uintptr_t>(start) % sizeof(Pack), 0U);
     }
-    EXPECT_GE(fields_bytes(interior, 2), static_cast<Index>((fields.span() + 2 * pack_width) * sizeof(Real)));
+    EXPECT_GE(fields_bytes(interior, 2), static_cast<Index>((span_of(fields) + 2 * pack_width) * sizeof(Real)));
   }
   EXPECT_GT(fields_bytes(interior_of({2048, 2048, 2048}), 1), Index{sizeof(Real)} << 33U);
 }
