@@ -18,7 +18,8 @@ constexpr Index conversion_flops = 39;
 /// One slope and one face for each variable.
 constexpr Index viscosity_flops = 15 * mhd_variables + 6 + conversion_flops;
 constexpr Index stage_flops(Index axes) {
-  return axes * (4 * flux_flops + 6 * mhd_variables) + conversion_flops + mhd_variables + 1;
+  // A CPU remembers the fluxes that a GPU evaluates again.
+  return axes * ((on_gpu ? 4 : 1) * flux_flops + 6 * mhd_variables) + conversion_flops + mhd_variables + 1;
 }
 
 /// A solver, and what its single kernels need.
