@@ -62,16 +62,11 @@ Workload read_stream(const Job& job) {
   return {.run = run, .bytes = count * Index{sizeof(double)}, .flops = count};
 }
 
-/// a = b + 3 c, counting 24 bytes an element.
 Workload triad_stream(const Job& job) {
-  const Index count = job.array_length<double>() / 3;
-  const auto a = make_array(count, 0.0);
-  const auto b = make_array(count, 1.0);
-  const auto c = make_array(count, 2.0);
-  const auto triad = KOKKOS_LAMBDA(Index n) { a(n) = b(n) + 3 * c(n); };
-  return {.run = [=] { Kokkos::parallel_for("dashi::perf::triad", Range(0, count), triad); },
-          .bytes = 3 * count * Index{sizeof(double)},
-          .flops = 2 * count};
+  const Triad triad{job.array_length<double>() / 3};
+  return {.run = [=] { Kokkos::parallel_for("dashi::perf::triad", Range(0, triad.count), triad); },
+          .bytes = triad.bytes(),
+          .flops = triad.flops()};
 }
 
 void add_limits(Suite& suite) {

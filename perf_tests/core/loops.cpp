@@ -9,14 +9,10 @@ namespace dashi::perf {
 namespace {
 
 Workload vector_triad(const Job& job) {
-  const Index count = job.array_length<double>() / 3;
-  const auto a = make_array(count, 0.0);
-  const auto b = make_array(count, 1.0);
-  const auto c = make_array(count, 2.0);
-  const auto triad = KOKKOS_LAMBDA(Index n) { a(n) = b(n) + 3 * c(n); };
-  return {.run = [=] { for_each("dashi::perf::triad", Exec(), a, triad); },
-          .bytes = 3 * count * Index{sizeof(double)},
-          .flops = 2 * count,
+  const Triad triad{job.array_length<double>() / 3};
+  return {.run = [=] { for_each("dashi::perf::triad", Exec(), triad.a, triad); },
+          .bytes = triad.bytes(),
+          .flops = triad.flops(),
           .limit = Limit::triad};
 }
 

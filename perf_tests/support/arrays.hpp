@@ -19,6 +19,16 @@ Kokkos::View<T*, Memory> make_array(Index count, T value) {
   return array;
 }
 
+/// a = b + 3 c, on three arrays of `count` doubles.
+struct Triad {
+  Index count;
+  Kokkos::View<double*, Memory> a = make_array(count, 0.0), b = make_array(count, 1.0), c = make_array(count, 2.0);
+
+  KOKKOS_FUNCTION void operator()(Index n) const { a(n) = b(n) + 3 * c(n); }
+  Index bytes() const { return 3 * count * Index{sizeof(double)}; }
+  Index flops() const { return 2 * count; }
+};
+
 /// About `cells` cells inside two ghost layers, in rows that end in a partial pack.
 inline Box box_with_about(Index cells) {
   const Index edge = static_cast<Index>(std::cbrt(static_cast<double>(cells))) / 8 * 8 + 6;

@@ -3,6 +3,7 @@
 #include <dashi/core/exec/bricks.hpp>
 #include <dashi/core/exec/for_each.hpp>
 #include <dashi/core/io/host_copy.hpp>
+#include <support/fields.hpp>
 
 namespace dashi {
 namespace {
@@ -57,22 +58,13 @@ Real sum_of_neighbours(const Index3& cell, const Index3& ghosts) {
   return sum;
 }
 
-template <class Visit>
-void visit_cells(const Box& box, const Visit& visit) {
-  for (Index k = box.lo[2]; k < box.hi[2]; ++k) {
-    for (Index j = box.lo[1]; j < box.hi[1]; ++j) {
-      for (Index i = box.lo[0]; i < box.hi[0]; ++i) visit(Index3{i, j, k});
-    }
-  }
-}
-
 void check_sums_on(const Box& interior, const Box& box) {
   const Exec exec;
   const Field input = make_field(exec, "dashi::test::input", interior);
   const Field output = make_field(exec, "dashi::test::output", interior);
-  const Box all = interior.grown(interior.lo);
+  const std::vector<Index3> all = test::cells_of(interior.grown(interior.lo));
   const HostCopy values(input);
-  visit_cells(all, [&](const Index3& cell) { values(cell) = scrambled(cell); });
+  for (const Index3& cell : all) values(cell) = scrambled(cell);
   values.copy_back();
 
   const Bricks bricks(exec, box, Neighbours<2>::remembered);
@@ -80,9 +72,9 @@ void check_sums_on(const Box& interior, const Box& box) {
            {.min_elems = 1});
   const HostCopy sums(output);
   Index wrong = 0;
-  visit_cells(all, [&](const Index3& cell) {
+  for (const Index3& cell : all) {
     wrong += sums(cell) == (box.contains(cell) ? sum_of_neighbours(cell, interior.lo) : 0) ? 0 : 1;
-  });
+  }
   EXPECT_EQ(wrong, 0) << box.extent(0) << " x " << box.extent(1) << " x " << box.extent(2);
 }
 
