@@ -49,6 +49,13 @@ make_python_environment() {
   "$1/bin/python3" -m pip install --quiet h5py matplotlib pyyaml pytest
 }
 
+# Asks nvcc, because the one on PATH may be a script that starts the real one elsewhere.
+cuda_toolkit() {
+  local plan
+  plan=$(nvcc --dryrun -E -x cu /dev/null 2>&1) || die "the CUDA back end needs a working nvcc on PATH: $plan"
+  sed -n 's|^#\$ _HERE_=\(.*\)|\1/..|p' <<<"$plan"
+}
+
 # choose_toolchain BACKEND BUILD_DIR: sets the toolchain_* variables, installing what is missing.
 # shellcheck disable=SC2034
 choose_toolchain() {
@@ -66,17 +73,17 @@ choose_toolchain() {
   command -v apt-get >/dev/null || die "CMake finds no Kokkos 4.6 or later with the $backend back end. Install the dependencies with
   spack install --add kokkos-kernels ^kokkos+$backend cxxstd=20 hdf5+mpi yaml-cpp fmt cli11 muparser googletest benchmark
 in an active Spack environment, then try again."
-  local prefix
+  local prefix cuda=
   prefix=$(kokkos_prefix "$backend")
+  [[ $backend != cuda ]] || cuda=$(cuda_toolkit)
   make_once "$debian_root" make_debian_root
   make_once "$kokkos_packages" download_kokkos_packages
   make_once "$prefix" "make_${backend}_prefix"
   toolchain_id="$debian_root $prefix"
-  toolchain_launcher=("$toolchain_scripts/enter" "$debian_root" "$build/bin" "$prefix/usr")
+  toolchain_launcher=("$toolchain_scripts/enter" "$debian_root" "$build/bin" "$prefix/usr" "$cuda")
   export CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
   export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=${build%/build/*}
   if [[ $backend == cuda ]]; then
-    command -v nvcc >/dev/null || die "the CUDA back end needs nvcc on PATH"
     toolchain_compiles_only=true
     toolchain_cmake_options+=("-DCMAKE_CXX_COMPILER=$prefix/usr/bin/nvcc_wrapper")
   fi
