@@ -14,6 +14,12 @@ void free_channels(Communicator::Channels* channels) {
   for (MPI_Comm* channel : {&owned->messages, &owned->envelopes, &owned->payloads}) MPI_Comm_free(channel);
 }
 
+Communicator take_over(MPI_Comm native) {
+  Communicator group(native);
+  MPI_Comm_free(&native);
+  return group;
+}
+
 }  // namespace
 
 Communicator::Communicator(MPI_Comm native) {
@@ -40,9 +46,14 @@ Communicator Communicator::split(int colour) const {
   barrier("dashi::comm::split", *this);
   MPI_Comm part = MPI_COMM_NULL;
   MPI_Comm_split(native(), colour, rank_, &part);
-  Communicator group(part);
-  MPI_Comm_free(&part);
-  return group;
+  return take_over(part);
+}
+
+Communicator Communicator::node() const {
+  barrier("dashi::comm::node", *this);
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split_type(native(), MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part);
+  return take_over(part);
 }
 
 void abort_all_ranks(std::string_view message, int exit_status) {

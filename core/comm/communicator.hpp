@@ -20,6 +20,8 @@ class Communicator {
 
   /// One new group for each `colour`, of the ranks that passed it, in their present order. Collective.
   Communicator split(int colour) const;
+  /// Those of these ranks that share this one's machine. Collective.
+  Communicator node() const;
 
   int rank() const { return rank_; }
   int size() const { return size_; }

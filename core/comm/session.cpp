@@ -23,13 +23,9 @@ int fair_thread_count() {
   cpu_set_t mine;
   CPU_ZERO(&mine);
   sched_getaffinity(0, sizeof mine, &mine);
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks = 1;
-  MPI_Comm_size(node, &ranks);
-  std::vector<Cores> all(ranks);
-  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node);
-  MPI_Comm_free(&node);
+  const Communicator node = Communicator::world().node();
+  std::vector<Cores> all(node.size());
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, node.native());
   const auto rivals = std::ranges::count_if(all, [&](Cores other) {
     CPU_AND(&other.set, &other.set, &mine);
     return CPU_COUNT(&other.set) > 0;

@@ -26,12 +26,11 @@ Policy Bricks::policy(const Exec& exec) const {
 }
 
 Real* detail::packs_of_this_thread(Index count) {
-  constexpr std::size_t cache_line = 64;
   thread_local std::vector<Real> reals;
-  reals.resize(std::max(reals.size(), count * pack_width + cache_line / sizeof(Real)));
+  reals.resize(std::max(reals.size(), count * pack_width + cache_line_bytes / sizeof(Real)));
   void* start = reals.data();
   std::size_t room = reals.size() * sizeof(Real);
-  return static_cast<Real*>(std::align(cache_line, count * sizeof(Pack), start, room));
+  return static_cast<Real*>(std::align(cache_line_bytes, count * sizeof(Pack), start, room));
 }
 
 }  // namespace dashi

@@ -98,7 +98,7 @@ class Neighbours {
  private:
   static constexpr Index extra_packs = ceil_div(Index{2} * reach, pack_width);
   /// With a cache line more, so that the values' lines do not share cache sets.
-  static constexpr Index line_packs = Bricks::longest_row + extra_packs + ceil_div(64, sizeof(Pack));
+  static constexpr Index line_packs = Bricks::longest_row + extra_packs + ceil_div(cache_line_bytes, sizeof(Pack));
 
   /// Stores `count` sets of values, `Pitch` cells apart from offset -reach on. The strides count packs.
   template <Index ValueStride, Index Pitch, Index SetStride, class Evaluate>

@@ -6,7 +6,7 @@
 namespace dashi {
 namespace {
 
-constexpr Index line = 64 / sizeof(Real);
+constexpr Index line = cache_line_bytes / sizeof(Real);
 /// Rows start on a cache line, or on a memory transaction of a GPU.
 constexpr Index alignment = on_gpu ? 32 / sizeof(Real) : line;
 

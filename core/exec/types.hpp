@@ -23,6 +23,8 @@ using Memory = Exec::memory_space;
 
 inline constexpr bool on_gpu = !Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
+inline constexpr int cache_line_bytes = 64;
+
 /// Threads in a GPU block. So few can each have the 255 registers that a large stencil needs.
 inline constexpr int gpu_block = 128;
 

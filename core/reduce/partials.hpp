@@ -53,7 +53,7 @@ void reduce_on_host(std::string_view label, const Exec& exec, Index iterations, 
   // Partial results must not outnumber the iterations.
   const Index pieces = std::clamp<Index>(iterations / width, 1, wanted);
   // The first piece works in `result`. A gap keeps the others off each other's cache lines.
-  const Index pitch = width == 1 ? 1 : width + ceil_div(64, sizeof(R));
+  const Index pitch = width == 1 ? 1 : width + ceil_div(cache_line_bytes, sizeof(R));
   std::vector<R> partials((pieces - 1) * pitch);
   share_out(label, exec, pieces, tasks, tuning.schedule, [&](Index first, Index last) {
     for (Index n = first; n < last; ++n) {

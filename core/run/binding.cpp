@@ -2,10 +2,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <array>
 #include <dashi/core/comm/gather.hpp>
 #include <dashi/core/exec/types.hpp>
 #include <dashi/core/run/binding.hpp>
-#include <dashi/core/run/node.hpp>
 #include <dashi/core/run/placement.hpp>
 #include <fstream>
 #include <limits>
@@ -81,8 +81,14 @@ RankTally tally_ranks(const Communicator& comm, bool holds) {
 
 }  // namespace
 
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 Binding survey_binding(const Communicator& comm) {
-  const Communicator node = ranks_of_node(comm);
+  const Communicator node = comm.node();
   const NodePlacement placement = gather_placement(comm.rank(), node);
   const bool speaks_for_node = node.rank() == 0;
   // Enough for every GPU of a node, and to show the pattern of a binding to cores.

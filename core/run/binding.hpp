@@ -19,6 +19,8 @@ struct Binding {
 /// Collective. No rank hears of more than its own node, and of one other for each warning.
 Binding survey_binding(const Communicator& comm);
 
+std::string host_name();
+
 /// Of this rank's GPU; empty in a build for CPUs.
 std::string gpu_name();
 

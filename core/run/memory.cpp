@@ -6,7 +6,6 @@
 #include <dashi/core/io/collectively.hpp>
 #include <dashi/core/run/console.hpp>
 #include <dashi/core/run/memory.hpp>
-#include <dashi/core/run/node.hpp>
 #include <fstream>
 
 namespace dashi {
@@ -35,7 +34,7 @@ double node_memory() {
 }  // namespace
 
 void require_host_memory(const Communicator& comm, double bytes, const std::string& what) {
-  const Communicator node = ranks_of_node(comm);
+  const Communicator node = comm.node();
   const double node_bytes = all_reduce("dashi::run::sum_memory", node, Bytes{bytes}).total;
   collectively(comm, [&] {
     if (const double available = node_memory(); node_bytes > available) {

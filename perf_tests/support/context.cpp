@@ -3,7 +3,6 @@
 
 #include <dashi/core/comm/gather.hpp>
 #include <dashi/core/exec/pack.hpp>
-#include <dashi/core/run/node.hpp>
 #include <dashi/library_versions.hpp>
 #include <fstream>
 #include <support/context.hpp>

@@ -1,7 +1,6 @@
 #include <dashi/core/comm/collectives.hpp>
 #include <dashi/core/reduce/arithmetic.hpp>
 #include <dashi/core/reduce/extrema.hpp>
-#include <dashi/core/run/node.hpp>
 #include <support/job.hpp>
 
 namespace dashi::perf {
@@ -22,7 +21,7 @@ Index least_over_ranks(const Communicator& comm, Index value) {
 
 Job make_job(const Options& options) {
   const Communicator world = Communicator::world();
-  const Communicator node = ranks_of_node(world);
+  const Communicator node = world.node();
   const int group_ranks = options.group_ranks > 0 ? options.group_ranks : (on_gpu ? 1 : node.size());
   const Communicator group = node.split(node.rank() / group_ranks);
   const Index groups = all_reduce("dashi::perf::count_groups", world, Count{group.rank() == 0 ? 1 : 0}).value();

@@ -6,10 +6,10 @@
 #include <dashi/core/exec/error.hpp>
 #include <dashi/core/io/collectively.hpp>
 #include <dashi/core/run/console.hpp>
-#include <dashi/core/run/node.hpp>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <sstream>
 #include <support/benchmarks.hpp>
 #include <support/context.hpp>
 #include <support/summary.hpp>
@@ -39,11 +39,12 @@ std::string json_path(const Options& options) {
 }
 
 /// Of two flags with one name, the later counts.
-void start_library(const char* program, const Options& options, const std::string& json) {
+void start_library(const char* program, const Options& options) {
   std::vector<std::string> flags{program,
                                  options.size == "tiny" ? "--benchmark_min_time=1x" : "--benchmark_min_time=0.1s"};
   flags.insert(flags.end(), options.library_flags.begin(), options.library_flags.end());
-  flags.push_back("--benchmark_out=" + json);
+  // The library would empty the file at once, and wants one all the same.
+  flags.emplace_back("--benchmark_out=/dev/null");
   // Each rank would shuffle in its own way.
   flags.emplace_back("--benchmark_enable_random_interleaving=false");
   // The library keeps the first pointer.
@@ -55,36 +56,33 @@ void start_library(const char* program, const Options& options, const std::strin
     throw InputError(fmt::format("Google Benchmark does not take {}; --help lists the options", arguments[1]));
 }
 
-/// The library would end rank 0 alone.
+/// Before the run, and without changing the file.
 void require_writable(const std::string& path) {
   const bool is_new = !std::filesystem::exists(path);
   if (!std::ofstream(path, std::ios::app)) throw InputError(fmt::format("cannot write {}: {}", path, strerror(errno)));
   if (is_new) std::filesystem::remove(path);
 }
 
-/// The library does not notice a full disk.
-struct CheckedJson : benchmark::JSONReporter {
-  bool has_failed = false;
+struct JsonText : benchmark::JSONReporter {
+  std::ostringstream text;
 
-  void Finalize() override {
-    JSONReporter::Finalize();
-    has_failed = !GetOutputStream().flush();
+  bool ReportContext(const Context& context) override {
+    SetOutputStream(&text);
+    return JSONReporter::ReportContext(context);
   }
 };
 
-/// A null `display` is the library's own. Leaves no file unless it is whole.
-void run_registered(const Communicator& world, benchmark::BenchmarkReporter* display, const std::string& json) try {
-  CheckedJson file;
-  if (benchmark::RunSpecifiedBenchmarks(display, json.empty() ? nullptr : &file) == 0) {
+/// A null `display` is the library's own. An earlier file of that name stays until every benchmark has run.
+void run_registered(const Communicator& world, benchmark::BenchmarkReporter* display, const std::string& json) {
+  JsonText report;
+  if (benchmark::RunSpecifiedBenchmarks(display, &report) == 0) {
     throw InputError(fmt::format("no benchmark matches '{}'; --benchmark_filter=all --benchmark_list_tests names them",
                                  benchmark::GetBenchmarkFilter()));
   }
   on_first_rank(world, [&] {
-    if (file.has_failed) throw InputError("cannot write all of " + json);
+    if (!json.empty() && !(std::ofstream(json) << report.text.str() << std::flush))
+      throw InputError(fmt::format("cannot write {}: {}", json, strerror(errno)));
   });
-} catch (const InputError&) {
-  if (std::filesystem::is_regular_file(json)) std::filesystem::remove(json);
-  throw;
 }
 
 void run_suite(const char* program, const Options& options, Console& console) {
@@ -92,7 +90,7 @@ void run_suite(const char* program, const Options& options, Console& console) {
   const Job& job = suite.job();
   const bool is_first = job.world.rank() == 0;
   const std::string json = is_first ? json_path(options) : "";
-  start_library(program, options, json);
+  start_library(program, options);
   on_first_rank(job.world, [&] {
     if (!json.empty()) require_writable(json);
   });

@@ -5,7 +5,7 @@
 namespace dashi::bssn {
 namespace {
 
-constexpr int packs_in_cache_line = 64 / sizeof(Pack);
+constexpr int packs_in_cache_line = cache_line_bytes / sizeof(Pack);
 
 /// The equations do not depend on the order, so they are compiled once.
 DASHI_OUTLINED_FUNCTION void add_rates(const Cursor<const Real>& source, const Gauge& gauge, Work& work) {

@@ -59,3 +59,15 @@ def test_a_scaling_series_skips_only_what_cannot_be_split(tmp_path):
 def test_bad_options_are_refused(tmp_path, argument, message):
     assert message in perf(tmp_path, argument, status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_refused_run_keeps_an_earlier_file(tmp_path):
+    earlier = tmp_path / "earlier.json"
+    earlier.write_text("{}")
+    perf(tmp_path, "--benchmark_filter=nothing", f"--benchmark_out={earlier}", status=2)
+    assert earlier.read_text() == "{}"
+
+
+def test_a_full_disk_is_reported(tmp_path):
+    arguments = "--benchmark_filter=bandwidth/read", "--benchmark_out=/dev/full"
+    assert "cannot write /dev/full: No space left" in perf(tmp_path, *arguments, ranks=2, status=2).stderr
