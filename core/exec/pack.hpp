@@ -101,11 +101,18 @@ KOKKOS_FORCEINLINE_FUNCTION T select(const Mask& condition, const T& yes, const 
 /// Whether a comparison holds in any lane.
 template <class Mask>
 KOKKOS_FORCEINLINE_FUNCTION bool any_lane(const Mask& condition) {
-#ifdef DASHI_HAS_SIMD
-  return Kokkos::Experimental::any_of(condition);
+  if constexpr (std::is_same_v<Mask, bool>) {
+    return condition;
+  } else {
+    // Kokkos' any_of branches once for each lane.
+#if defined(DASHI_HAS_SIMD) && defined(KOKKOS_ARCH_AVX512XEON)
+    return std::bit_cast<std::conditional_t<sizeof(Mask) == 1, __mmask8, __mmask16>>(condition) != 0;
+#elif defined(DASHI_HAS_SIMD) && defined(KOKKOS_ARCH_AVX2)
+    return _mm256_movemask_ps(std::bit_cast<__m256>(condition)) != 0;
 #else
-  return condition;
+    return any_of(condition);
 #endif
+  }
 }
 
 template <class T>

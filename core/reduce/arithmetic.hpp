@@ -30,8 +30,10 @@ struct Lanes<Sum<T>> {
 
   template <class Values>
   KOKKOS_FORCEINLINE_FUNCTION void add(const Values& values, int count) {
-    detail::as_doubles(values, count, 0,
-                       [this](const detail::Doubles& terms) DASHI_INLINE { totals = totals + terms; });
+    // Apart from the totals, which then wait for one addition a pack, not two. Adding to -0 is free.
+    detail::Doubles sum(-0.0);
+    detail::as_doubles(values, count, 0, [&](const detail::Doubles& terms) DASHI_INLINE { sum = sum + terms; });
+    totals = totals + sum;
   }
   KOKKOS_FORCEINLINE_FUNCTION Sum<T> merged() const { return {detail::sum_of_lanes(totals)}; }
 };

@@ -48,6 +48,12 @@ void expect_packs_to_match_scalars() {
     for (std::size_t item = 0; item < expected.size(); ++item)
       EXPECT_EQ(lane(everything(a, b)[item], n), expected[item]) << item;
   }
+  const auto numbers = generate_pack<T>([](int n) { return n; });
+  for (int n = -1; n <= lanes_of<T>; ++n) {
+    const PackOf<T> wanted(static_cast<T>(n));
+    EXPECT_EQ(any_lane(numbers == wanted), n >= 0 && n < lanes_of<T>) << n;
+    EXPECT_EQ(any_lane(!(numbers < wanted)), n < lanes_of<T>) << n;
+  }
   // Unaligned, and partial.
   for (int count = 1; count <= lanes_of<T>; ++count) {
     std::vector<T> memory(2 + lanes_of<T>);

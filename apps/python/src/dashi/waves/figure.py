@@ -1,4 +1,4 @@
-"""Draws orbits and waveforms. A second run is dashed."""
+"""Draws orbits and waveforms. Runs after the first have broken lines."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -76,11 +76,13 @@ def save_figure(path: Path, runs: Sequence[Analysis], panels: Sequence[str], dpi
     for number, run in enumerate(runs):
         # Matplotlib would read a $ in a folder's name as mathematics.
         label = run.folder.resolve().name.replace("$", r"\$")
-        style = {"color": f"C{3 * number % 10}", "linestyle": "--" if number else "-", "linewidth": 1.3, "label": label}
+        line = (":", "--")[number % 2] if number else "-"
+        style = {"color": f"C{3 * number % 10}", "linestyle": line, "linewidth": 1.3, "label": label}
         for name in panels:
             _PANELS[name](every_axes[name], run, style)
     if len(runs) > 1 and column:
-        every_axes[column[0]].legend(frameon=False)
+        lines, labels = every_axes[column[0]].get_legend_handles_labels()
+        figure.legend(lines, labels, loc="outside upper right", ncols=min(len(runs), 4), frameon=False)
     try:
         figure.savefig(path, dpi=dpi)
     except (OSError, ValueError) as error:
