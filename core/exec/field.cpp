@@ -120,10 +120,7 @@ void copy_fields(const Exec& exec, const Fields& target, const ConstFields& sour
 
 Index fields_bytes(const Box& interior, int variables, Interleave interleave) {
   const Kokkos::LayoutStride layout = plan_allocation(interior, variables, interleave).layout;
-  std::size_t span = 1;
-  for (int dimension = 0; dimension < 4; ++dimension)
-    span += (layout.dimension[dimension] - 1) * layout.stride[dimension];
-  return static_cast<Index>(span * sizeof(Real));
+  return static_cast<Index>(span_of(layout, Fields::rank()) * sizeof(Real));
 }
 
 }  // namespace dashi

@@ -28,6 +28,19 @@ Fields make_fields(const Exec& exec, const std::string& label, const Box& interi
 /// The size of that allocation.
 Index fields_bytes(const Box& interior, int variables, Interleave interleave = Interleave::none);
 
+/// The values from the first to the last. Kokkos 4.6's span() of a strided subview reaches beyond the allocation.
+inline std::size_t span_of(const Kokkos::LayoutStride& layout, std::size_t rank) {
+  std::size_t span = 1;
+  for (std::size_t axis = 0; axis < rank; ++axis) span += (layout.dimension[axis] - 1) * layout.stride[axis];
+  return span;
+}
+
+/// Takes a Field or Fields.
+template <class View>
+std::size_t span_of(const View& view) {
+  return span_of(view.layout(), View::rank());
+}
+
 /// Whether a kernel that writes all of `fields` gains from Cursor::stream_all.
 bool outgrows_cache(const Exec& exec, const ConstFields& fields);
 

@@ -5,14 +5,6 @@
 
 namespace dashi {
 
-/// The values from a View's first to its last. Kokkos 4.6's span() of a strided subview reaches beyond the allocation.
-template <class View>
-std::size_t span_of(const View& view) {
-  std::size_t span = 1;
-  for (unsigned axis = 0; axis < View::rank(); ++axis) span += (view.extent(axis) - 1) * view.stride(axis);
-  return span;
-}
-
 /// On a CPU this is the fields' own memory. Strided Views cannot be copied to or from a device, so their span is.
 class HostCopy {
  public:

@@ -1,7 +1,7 @@
 // Fields on the host, for tests that set and inspect single cells.
 #pragma once
 
-#include <dashi/core/io/host_copy.hpp>
+#include <dashi/core/exec/field.hpp>
 
 namespace dashi::test {
 
